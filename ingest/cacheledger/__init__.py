@@ -1,0 +1,1 @@
+"""What LLM prompt caching saves, what it wastes, and why."""

@@ -17,3 +17,11 @@ class LockedError(UserError):
     """Another process is writing to the workspace."""
 
     exit_code = 4
+
+
+class BadRecord(Exception):
+    """One record is set aside and the rest of its file loads. The message never quotes the record's text."""
+
+
+class BadFile(Exception):
+    """Nothing in this file can be trusted, so none of it loads. The message gives the cause and a remedy."""

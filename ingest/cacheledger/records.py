@@ -6,10 +6,14 @@ Every datetime carries a time zone. Nothing here may hold prompt text, response 
 
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+# The loader checks every record against these bounds and sets aside those that break one.
+Count = Annotated[int, Meta(ge=0, le=10**14)]
+Label = Annotated[str, Meta(max_length=1024)]
+Instant = Annotated[datetime, Meta(tz=True)]
 TokenKind = Literal["uncached_input", "cache_read", "cache_write_short", "cache_write_long", "output"]
 
 
@@ -21,115 +25,115 @@ class Record(Struct, kw_only=True, omit_defaults=True, gc=False):
 class Owned(Record, kw_only=True):
     """Who used which model, and who bills for it."""
 
-    model: str | None = None  # as spelled in the source
-    provider: str | None = None  # the model's maker: a hint, used when the spelling is unknown
+    model: Label | None = None  # as spelled in the source
+    provider: Label | None = None  # the model's maker: a hint, used when the spelling is unknown
     # anthropic, openai, gemini_api, deepseek, bedrock, vertex, azure, openrouter, cursor or another biller.
     # None leaves it to the model's spelling, and then to its maker.
-    platform: str | None = None
-    account: str | None = None
-    workspace: str | None = None
-    api_key: str | None = None  # an id or a name; the loader masks anything shaped like a secret
-    user: str | None = None
-    team: str | None = None
-    project: str | None = None  # an agent's working directory
-    tags: dict[str, str] | None = None
+    platform: Label | None = None
+    account: Label | None = None
+    workspace: Label | None = None
+    api_key: Label | None = None  # an id or a name; the loader masks anything shaped like a secret
+    user: Label | None = None
+    team: Label | None = None
+    project: Label | None = None  # an agent's working directory
+    tags: dict[Label, Label] | None = None
 
 
 class Metered(Owned, kw_only=True):
     """The settings that choose a price."""
 
-    service_tier: str | None = None  # as reported: default, batch, flex, priority, ON_DEMAND_FLEX...
-    speed: str | None = None  # "fast" marks fast mode
-    region: str | None = None  # as reported: global, us, eu, us-gov...
+    service_tier: Label | None = None  # as reported: default, batch, flex, priority, ON_DEMAND_FLEX...
+    speed: Label | None = None  # "fast" marks fast mode
+    region: Label | None = None  # as reported: global, us, eu, us-gov...
 
 
 class Usage(Metered, kw_only=True):
-    input_tokens: int = 0
+    input_tokens: Count = 0
     input_includes_reads: bool = False
     input_includes_writes: bool = False
-    cache_read_tokens: int = 0
-    cache_write_tokens: int | None = None  # all lifetimes; None when the source has no such count
-    cache_write_long_tokens: int | None = None  # the 1-hour or 12-hour part; None when it gives no split
-    output_tokens: int = 0
-    extra_output_tokens: int = 0  # billed reasoning that the source counts outside `output_tokens`
-    audio_input_tokens: int = 0  # part of the prompt, cached or not
-    audio_read_tokens: int = 0  # part of `cache_read_tokens`
-    web_search_count: int = 0
+    cache_read_tokens: Count = 0
+    cache_write_tokens: Count | None = None  # all lifetimes; None when the source has no such count
+    cache_write_long_tokens: Count | None = None  # the 1-hour or 12-hour part; None when it gives no split
+    output_tokens: Count = 0
+    extra_output_tokens: Count = 0  # billed reasoning that the source counts outside `output_tokens`
+    audio_input_tokens: Count = 0  # part of the prompt, cached or not
+    audio_read_tokens: Count = 0  # part of `cache_read_tokens`
+    web_search_count: Count = 0
     reported_cost_usd: Decimal | None = None
     is_cost_billed: bool = False  # the reported cost is the biller's own charge, not a client's estimate
     is_charged: bool = True
     is_subscription: bool = False  # the record itself says that a flat plan covers it
-    agent: str | None = None  # claude_code, codex, opencode, gemini_cli, cursor
-    quirk: str | None = None  # a reason to doubt the record: an `issue` in seeds/issue_remedies.csv
+    agent: Label | None = None  # claude_code, codex, opencode, gemini_cli, cursor
+    quirk: Label | None = None  # a reason to doubt the record: an `issue` in seeds/issue_remedies.csv
 
 
 class Call(Usage, kw_only=True):
     """One request to a model. Copies that share a `request_id` and an `iteration` count once."""
 
-    request_id: str  # the provider's response id, else a stable id made from the record's content
-    started_at: datetime
-    ended_at: datetime | None = None
+    request_id: Label  # the provider's response id, else a stable id made from the record's content
+    started_at: Instant
+    ended_at: Instant | None = None
     iteration: int = 0  # 0 for a whole call; 1, 2... for the separately billed steps of one
-    transport_id: str | None = None  # the HTTP request id, which some sources give instead of a response id
+    transport_id: Label | None = None  # the HTTP request id, which some sources give instead of a response id
     id_may_repeat: bool = False  # a gateway may have reused the id, so other input counts mean another call
     copy_rank: int = 0  # among copies with equal counts the lowest is the original
     is_rollup: bool = False  # the row sums several requests, so it has no place on a timeline
-    conversation_id: str | None = None  # one growing prompt: each subagent has its own
+    conversation_id: Label | None = None  # one growing prompt: each subagent has its own
     thread: Literal["main", "subagent"] | None = None
     follows: Literal["compaction", "clear"] | None = None  # what came just before, in this conversation
     follows_tool_change: bool = False
-    client_version: str | None = None
-    effort: str | None = None
-    diagnosis: str | None = None  # the provider's own reason for a miss, as reported
-    explicit_cache: str | None = None  # the name of the Gemini cache that the request used
+    client_version: Label | None = None
+    effort: Label | None = None
+    diagnosis: Label | None = None  # the provider's own reason for a miss, as reported
+    explicit_cache: Label | None = None  # the name of the Gemini cache that the request used
 
 
 class UsageBucket(Usage, kw_only=True):
     """A row of a provider's usage report. Rows repeated inside one export add up."""
 
-    period_start: datetime
-    period_end: datetime
+    period_start: Instant
+    period_end: Instant
     own_date: date | None = None  # a daily bucket's date, as the export has it
     # The dimensions that the export has, from: api_key_id, api_key_name, workspace_id, workspace_name, user,
     # model, service_tier, context_band, region, speed. Comma-separated, in that order.
-    grouped_by: str
+    grouped_by: Label
     context_band: Literal["base", "long"] | None = None
-    request_count: int | None = None
+    request_count: Count | None = None
 
 
 class BilledCost(Metered, kw_only=True):
     """A row of a provider's bill. Rows repeated inside one export add up."""
 
-    period_start: datetime
-    period_end: datetime
+    period_start: Instant
+    period_end: Instant
     own_date: date | None = None
-    grouped_by: str  # as for usage, and then token_kind
+    grouped_by: Label  # as for usage, and then token_kind
     context_band: Literal["base", "long"] | None = None
     cost_type: Literal["tokens", "web_search", "storage", "fee", "credit", "unitemised"]
     token_kind: TokenKind | None = None
-    token_count: int | None = None  # where the bill gives a quantity
+    token_count: Count | None = None  # where the bill gives a quantity
     amount: Decimal  # in whole units of the currency, never cents; a credit is negative
     list_amount: Decimal | None = None  # before discounts
-    currency: str = "USD"
+    currency: Label = "USD"
 
 
 class ExplicitCache(Owned, kw_only=True):
     """One sighting of a Gemini `cachedContents` resource. The latest sighting of a name counts."""
 
-    name: str
-    token_count: int
-    created_at: datetime
-    updated_at: datetime
-    expires_at: datetime
-    deleted_at: datetime | None = None
+    name: Label
+    token_count: Count
+    created_at: Instant
+    updated_at: Instant
+    expires_at: Instant
+    deleted_at: Instant | None = None
 
 
 class Name(Record, kw_only=True):
     """The name behind an id in a provider's reports."""
 
     kind: Literal["api_key", "workspace"]
-    id: str
-    name: str
+    id: Label
+    name: Label
 
 
 class Rejected(Record, kw_only=True):

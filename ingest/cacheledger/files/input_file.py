@@ -1,0 +1,181 @@
+"""One file, or one stretch of it, as a reader sees it."""
+
+import codecs
+import hashlib
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import msgspec
+
+from cacheledger.errors import BadFile, BadRecord
+from cacheledger.files.streams import GZIP_MAGIC, MAX_TEXT_BYTES, MIB, open_bytes
+from cacheledger.records import Record, Rejected
+from cacheledger.settings.config import ReadOptions
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+SAMPLE_RECORDS = 200
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
+# What a conversion raises on a record of the wrong shape. msgspec's errors are ValueErrors.
+_MISSHAPEN = (BadRecord, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass
+class InputFile:
+    path: Path
+    member: str | None = None  # inside a zip archive
+    options: ReadOptions = field(default_factory=ReadOptions)
+    start: int = 0  # byte offsets of line starts, for readers whose lines stand alone
+    end: int | None = None
+    line: int = 0  # being read, counted from `start`
+    text: bytes = b""  # being read
+    complete_bytes: int = 0  # how far `lines` got, leaving out a last line that has no line end yet
+    complete_lines: int = 0
+    rejected: list[Rejected] = field(default_factory=list)
+    _sample: list[Json] = field(default_factory=list)
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        return open_bytes(self.path, self.member)
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(64 * 1024)
+
+    @cached_property
+    def encoding(self) -> str:
+        return json.detect_encoding(self.head)
+
+    @property
+    def is_plain_lines(self) -> bool:
+        """Whether reading can start at any line's byte offset."""
+        with self.path.open("rb") as stream:
+            is_packed = self.member is not None or stream.read(2) == GZIP_MAGIC
+        return not is_packed and self.encoding.startswith("utf-8") and not self._is_document
+
+    def looks_like(self, test: Callable[[Json], object]) -> bool:
+        """Whether one of the first JSON objects passes the test. Parses no further than it must."""
+        for record in self._sampled():
+            with suppress(*_MISSHAPEN):
+                if test(record):
+                    return True
+        return False
+
+    def json(self, shape: type[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
+        """Decode and convert each value of JSON Lines, of an array or of indented documents."""
+        decode = msgspec.json.Decoder(shape, strict=False).decode
+        for line, text in self._texts():
+            self.line, self.text = line, text
+            try:
+                yield from convert(decode(text))
+            except _MISSHAPEN as error:
+                self.reject(error)
+
+    def each(self, items: Iterable[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
+        """Convert rows, or the parts of one document, setting aside those that fail."""
+        for item in items:
+            try:
+                yield from convert(item)
+            except _MISSHAPEN as error:
+                self.reject(error)
+
+    def reject(self, error: Exception, line: int | None = None) -> None:
+        if self.text.isspace():
+            return
+        reason = _reason(error)
+        if type(error) is msgspec.DecodeError and not self.text.endswith(b"\n"):
+            reason = "the last line is incomplete; it loads once it has been written in full"
+        self.rejected.append(Rejected(line=line or self.line, reason=reason))
+
+    def content_id(self) -> str:
+        """An id for a record that has none: equal JSON gives an equal id, however it is indented."""
+        return "sha:" + hashlib.sha256(msgspec.json.format(self.text, indent=-1)).hexdigest()[:24]
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Numbered lines in UTF-8, with their line ends."""
+        with self.open() as stream:
+            if self.start:
+                stream.seek(self.start)
+            if self.encoding.startswith("utf-8"):
+                texts = iter(partial(stream.readline, MAX_TEXT_BYTES), b"")
+            else:
+                wide = io.TextIOWrapper(stream, self.encoding, errors="replace")
+                texts = map(str.encode, iter(partial(wide.readline, MAX_TEXT_BYTES), ""))
+            offset, end, number, text = self.start, self.end, 0, b"\n"
+            for number, text in enumerate(texts, 1):
+                size = len(text)
+                if size >= MAX_TEXT_BYTES:
+                    raise BadFile(
+                        f"line {number} is over {MAX_TEXT_BYTES // MIB} MiB. Save one record a line."
+                    )
+                offset += size
+                yield number, text.removeprefix(codecs.BOM_UTF8) if text[0] == 0xEF else text
+                if end is not None and offset >= end:
+                    break
+            is_open = not text.endswith(b"\n")
+            self.complete_bytes, self.complete_lines = offset - is_open * len(text), number - is_open
+
+    def _texts(self) -> Iterator[tuple[int, bytes]]:
+        return self._document_values() if self._is_document else self.lines()
+
+    @cached_property
+    def _is_document(self) -> bool:
+        """An array or indented JSON, as opposed to one value a line (of which the first may be broken)."""
+        first, second, *_ = [*self.head.decode(self.encoding, "replace").strip().split("\n", 2), ""]
+        if first.startswith("["):
+            return re.match(r"\[\s*([\[{\]]|$)", first) is not None
+        return first.startswith("{") and not first.rstrip().endswith("}") and second[:1] in (" ", "\t", '"')
+
+    def _document_values(self) -> Iterator[tuple[int, bytes]]:
+        with self.open() as stream:
+            data = stream.read(MAX_TEXT_BYTES + 1)
+        if len(data) > MAX_TEXT_BYTES:
+            raise BadFile(f"the JSON document is over {MAX_TEXT_BYTES // MIB} MiB. Save it as JSON Lines.")
+        document, scan = data.decode(self.encoding, "replace"), json.JSONDecoder().raw_decode
+        del data
+        line, start, end = 1, 0, 0
+        while (gap := _BETWEEN_VALUES.match(document, end)) and gap.end() < len(document):
+            line += document.count("\n", start, gap.end())
+            start = gap.end()
+            try:
+                _, end = scan(document, start)
+            except (ValueError, RecursionError) as error:
+                where = getattr(error, "lineno", line)
+                raise BadFile(f"line {where}: {_reason(error)}. Export the file again.") from None
+            yield line, document[start:end].encode() + b"\n"
+
+    def _sampled(self) -> Iterator[Json]:
+        yield from self._sample
+        for _, text in self._unsampled:
+            with suppress(ValueError, RecursionError):
+                if text.lstrip().startswith(b"{"):
+                    self._sample.append(json.loads(text))
+                    yield self._sample[-1]
+
+    @cached_property
+    def _unsampled(self) -> Iterator[tuple[int, bytes]]:
+        has_json = b"{" in self.head
+        return islice(InputFile(self.path, self.member)._texts(), SAMPLE_RECORDS if has_json else 0)
+
+
+def _reason(error: Exception) -> str:
+    """Say what is wrong without quoting a value, which could be part of a prompt."""
+    message = str(error)
+    if isinstance(error, BadRecord):
+        return message
+    if isinstance(error, RecursionError):
+        return "JSON nested more than about 1,000 levels deep"
+    if isinstance(error, msgspec.ValidationError):
+        return re.sub(r"^(Invalid (?:enum )?value) .*?( - at `[^`]*`)?$", r"\1\2", message, flags=re.DOTALL)
+    if isinstance(error, msgspec.DecodeError | json.JSONDecodeError | UnicodeError):
+        return "not valid JSON"
+    return "a field is missing or has an unexpected type"

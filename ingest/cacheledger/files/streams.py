@@ -1,0 +1,55 @@
+"""A file's bytes, out of its archive and within the stated limits."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from cacheledger.errors import BadFile
+
+MIB = 2**20
+MAX_TEXT_BYTES = 256 * MIB  # one line, or one JSON document
+MAX_EXPANSION = 200  # times the archive's own size; real logs stay under 50
+ALWAYS_EXPANDABLE_BYTES = 32 * MIB
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+@contextmanager
+def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
+    """Open a plain or gzipped file, or such a file inside a zip archive."""
+    with ExitStack() as stack:
+        stream: io.BufferedReader[Any] = io.BufferedReader(stack.enter_context(io.FileIO(path)), MIB // 4)
+        allowed = max(ALWAYS_EXPANDABLE_BYTES, MAX_EXPANSION * path.stat().st_size)
+        if member is not None:
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            if sum(entry.file_size for entry in archive.infolist()) > allowed:
+                raise _too_large()
+            if archive.getinfo(member).flag_bits & 1:
+                raise BadFile("the archive is encrypted. Unpack it and load its files.")
+            stream = io.BufferedReader(_Capped(archive.open(member), allowed))
+        if stream.peek(2).startswith(GZIP_MAGIC):
+            stream = io.BufferedReader(_Capped(gzip.GzipFile(fileobj=stream), allowed), MIB // 4)
+        yield stream
+
+
+def _too_large() -> BadFile:
+    return BadFile(f"the archive expands more than {MAX_EXPANSION} times. If it is genuine, unpack it first.")
+
+
+class _Capped(io.RawIOBase):
+    def __init__(self, stream: IO[bytes] | gzip.GzipFile, allowed: int) -> None:
+        self._stream, self._allowed = stream, allowed
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._stream.read(len(buffer))
+        self._allowed -= len(data)
+        if self._allowed < 0:
+            raise _too_large()
+        buffer[: len(data)] = data
+        return len(data)

@@ -1,0 +1,106 @@
+"""Move spooled records into the raw tables. The caller holds one transaction around all of it."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from cacheledger import raw, records
+
+_PERIOD = """
+    period_start, period_end, account, workspace, api_key, user,
+    model, service_tier, context_band, region, speed
+"""
+# What makes two rows the same record. It is hashed once here, since models join and sort on it.
+_IDENTITY: dict[type[records.Record], str] = {
+    records.Call: "request_id",
+    records.UsageBucket: _PERIOD,
+    records.BilledCost: f"{_PERIOD}, cost_type, token_kind",
+    records.ExplicitCache: "name, updated_at",
+    records.Name: "kind, id",
+    records.Rejected: "line",
+}
+
+
+class Placement(msgspec.Struct, kw_only=True):
+    """Where a piece that was read without failure lies in its file."""
+
+    number: int
+    file_id: int
+    first_line: int
+    kept_lines: int
+    content_load_id: int
+
+
+def land(db: DuckDBPyConnection, load_id: int, placements: list[Placement], spool: Path) -> None:
+    db.execute(f"create table raw.placements ({raw.columns_ddl(Placement)})")
+    raw.insert(db, "placements", placements)
+    earliest = []
+    for kind, table in raw.RECORD_TABLES.items():
+        if spooled := sorted(str(path) for path in spool.glob(f"{kind.__name__}.*")):
+            db.execute(_insert_sql(kind, table), [load_id, spooled, raw.json_columns(kind)])
+        outdated = _outdated_sql(table)
+        if kind is records.Call:
+            query = f"select min(started_at) from raw.calls as stored where load_id = $1 or ({outdated})"
+            earliest = db.execute(query, [load_id]).fetchall()
+        db.execute(f"delete from raw.{table} as stored where {outdated}", [load_id])
+    db.execute("drop table raw.placements")
+    record_load(db, load_id, earliest[0][0])
+
+
+def record_load(db: DuckDBPyConnection, load_id: int, earliest_call_at: datetime | None) -> None:
+    load = raw.Load(load_id=load_id, loaded_at=datetime.now(UTC), earliest_call_at=earliest_call_at)
+    raw.insert(db, "loads", [load])
+
+
+def next_load_id(db: DuckDBPyConnection) -> int:
+    return int(db.execute("select coalesce(max(load_id), 0) + 1 from raw.loads").fetchall()[0][0])
+
+
+def _insert_sql(kind: type[records.Record], table: str) -> str:
+    values = []
+    for field in msgspec.structs.fields(kind):
+        value = f'spooled."{field.name}"'
+        if field.name == "piece":
+            continue
+        if field.name == "line":
+            value += " + placements.first_line"
+        elif raw.columns(kind)[field.name] == "timestamp":
+            value = f"make_timestamp(epoch_us({value}))"
+        if isinstance(field.default, int | str):  # spooled records leave their defaults out
+            value = f"coalesce({value}, {field.default!r})"
+        values.append(f'{value} as "{field.name}"')
+    identity = _IDENTITY[kind] if kind is records.Call else f"cast(row({_IDENTITY[kind]}) as varchar)"
+    return f"""
+        insert into raw.{table} by name
+        select *, cast(md5_number({identity}) >> 66 as bigint) as record_hash
+        from (
+            select placements.file_id, $1 as load_id, {", ".join(values)}
+            from read_json($2, format = 'newline_delimited', columns = $3) as spooled
+            inner join raw.placements on spooled.piece = placements.number
+        )
+    """
+
+
+def _outdated_sql(table: str) -> str:
+    """Rows that this load has read again. What a rewritten file no longer holds stays: raw outlives it."""
+    is_same_content = "true" if table == "rejected_records" else "stored.load_id >= content_load_id"
+    return f"""
+        stored.load_id < $1
+        and stored.file_id in (select file_id from raw.placements)
+        and (
+            exists (
+                select 1 from raw.placements
+                where placements.file_id = stored.file_id
+                    and stored.line > placements.kept_lines
+                    and {is_same_content}
+            )
+            or (stored.file_id, stored.record_hash) in (
+                select (fresh.file_id, fresh.record_hash)
+                from raw.{table} as fresh
+                inner join raw.placements on fresh.file_id = placements.file_id
+                where fresh.load_id = $1 and placements.content_load_id = $1
+            )
+        )
+    """

@@ -1,0 +1,154 @@
+"""The `load` step: discover, plan, read in parallel, land in one transaction."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from cacheledger import raw
+from cacheledger.errors import UserError
+from cacheledger.loading.discovery import discover
+from cacheledger.loading.landing import Placement, land, next_load_id
+from cacheledger.loading.pieces import Outcome, Piece, read_pieces
+from cacheledger.loading.planning import PIECE_BYTES, Job, Planner
+from cacheledger.readers import READERS
+from cacheledger.settings.config import read_config
+from cacheledger.settings.store import store_settings
+from cacheledger.workspace import Workspace
+
+UNKNOWN_FORMAT = "not in a known format"
+Progress = Callable[[int, int], None]  # bytes done, bytes in all
+
+
+@dataclass
+class LoadResult:
+    read_files: int = 0
+    unchanged_files: int = 0
+    record_count: int = 0
+    rejected_count: int = 0
+    passed_over: list[raw.LoadedFile] = field(default_factory=list)
+
+
+def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | None = None) -> LoadResult:
+    """Load `paths`, or the configured sources. The caller holds the workspace's lock."""
+    config = read_config(workspace.settings_file)
+    found = discover(workspace, config, paths)
+    with raw.connect(workspace) as db:
+        store_settings(db, workspace, config)
+        planner = Planner(config, loaded_files(db), next_load_id(db))
+        jobs = [job for file in found if (job := planner.plan(file))]
+        result = LoadResult()
+        if jobs:
+            spool = workspace.scratch / "spool"
+            shutil.rmtree(spool, ignore_errors=True)  # a killed run may have left one
+            spool.mkdir(parents=True)
+            try:
+                outcomes = _read_all([piece for job in jobs for piece in job.pieces], spool, progress)
+                placements = [place for job in jobs for place in _settle(job, outcomes, planner, result)]
+                replaced = [job.row.file_id for job in jobs if job.previous]
+                with raw.transaction(db):
+                    land(db, planner.load_id, placements, spool)
+                    db.execute("delete from raw.files where file_id in (select unnest(?))", [replaced])
+                    raw.insert(db, "files", [job.row for job in jobs])
+            finally:
+                shutil.rmtree(spool)
+    files = planner.loaded | {job.row.path: job.row for job in jobs}
+    result.passed_over = [files[file.name] for file in found if files[file.name].problem]
+    result.unchanged_files = len(found) - result.read_files - len(result.passed_over)
+    named = {file.name for file in found if file.is_named}
+    refused = [file for file in result.passed_over if file.path in named]
+    if paths and not result.read_files + result.unchanged_files:
+        refused = result.passed_over
+        if not refused:
+            raise UserError(f"There are no files in {', '.join(map(str, paths))}.")
+    if refused:
+        raise UserError(_refusal(refused))
+    return result
+
+
+def loaded_files(db: DuckDBPyConnection) -> list[raw.LoadedFile]:
+    listed = db.execute("select coalesce(to_json(list(files)), '[]') from raw.files").fetchall()[0][0]
+    return msgspec.json.decode(listed, type=list[raw.LoadedFile])
+
+
+def _read_all(pieces: list[Piece], spool: Path, progress: Progress | None) -> dict[int, Outcome]:
+    total, done = sum(piece.size for piece in pieces), 0
+    outcomes: dict[int, Outcome] = {}
+    for finished in _read_batches(list(_batches(pieces)), spool):
+        outcomes |= {outcome.piece.number: outcome for outcome in finished}
+        done += sum(outcome.piece.size for outcome in finished)
+        if progress:
+            progress(done, total)
+    return outcomes
+
+
+def _batches(pieces: list[Piece]) -> Iterator[list[Piece]]:
+    """Largest first, so that no worker is left alone with a large file at the end."""
+    batch, size = [], 0
+    for piece in sorted(pieces, key=lambda piece: piece.size, reverse=True):
+        batch.append(piece)
+        size += piece.size
+        if size >= PIECE_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _read_batches(batches: list[list[Piece]], spool: Path) -> Iterator[list[Outcome]]:
+    if len(batches) <= 2:  # starting workers would take longer
+        yield from (read_pieces(batch, spool) for batch in batches)
+        return
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from multiprocessing import get_context
+
+    # Spawned, because forking a process that runs DuckDB's threads can deadlock.
+    with ProcessPoolExecutor(min(len(batches), os.cpu_count() or 1), get_context("spawn")) as pool:
+        for future in as_completed([pool.submit(read_pieces, batch, spool) for batch in batches]):
+            yield future.result()
+
+
+def _settle(job: Job, outcomes: dict[int, Outcome], planner: Planner, result: LoadResult) -> list[Placement]:
+    """Complete the file's row from its pieces. If one failed, none lands and earlier rows stay."""
+    row, parts = job.row, [outcomes[piece.number] for piece in job.pieces]
+    failure = next((part.failure for part in parts if part.failure), None)
+    if failure or parts[0].format is None:
+        if job.previous and job.previous.format:
+            row = job.row = msgspec.structs.replace(job.previous)
+        row.problem = failure or (UNKNOWN_FORMAT if job.found.size else "empty")
+        row.is_failure = failure is not None
+        return []
+    row.format = parts[0].format
+    row.source = job.found.source or row.format
+    row.reader_version = planner.reader_version(row.format, job.found.source)
+    row.complete_bytes, row.complete_lines = parts[-1].complete_bytes, job.kept_lines
+    placements = []
+    for part in parts:
+        placements.append(
+            Placement(
+                number=part.piece.number,
+                file_id=row.file_id,
+                first_line=row.complete_lines,
+                kept_lines=job.kept_lines,
+                content_load_id=row.content_load_id,
+            )
+        )
+        row.complete_lines += part.complete_lines
+        result.record_count += part.record_count
+        result.rejected_count += part.rejected_count
+    result.read_files += 1
+    return placements
+
+
+def _refusal(files: list[raw.LoadedFile]) -> str:
+    lines = [f"{file.path}: {file.problem}" for file in files[:20]]
+    if any(file.problem == UNKNOWN_FORMAT for file in files):
+        titles = "; ".join(reader.title for reader in READERS)
+        lines.append(
+            f"Expected one of: {titles}. Any other log loads through a field mapping (docs/settings.md)."
+        )
+    return "\n".join(lines)

@@ -1,0 +1,179 @@
+"""The raw schema of warehouse.duckdb: the lasting record, which outlives the files it was read from."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache
+
+import duckdb
+import msgspec
+from duckdb import DuckDBPyConnection
+from msgspec import inspect
+
+from cacheledger import records
+from cacheledger.errors import LockedError, UserError
+from cacheledger.settings import rows
+from cacheledger.workspace import Workspace
+
+# Raise this, and migrate in `_prepare`, whenever a table that holds loaded data changes shape.
+FORMAT_VERSION = 1
+
+
+class LoadedFile(msgspec.Struct, kw_only=True):
+    file_id: int
+    source: str
+    path: str
+    format: str | None = None  # None when the file was passed over
+    problem: str | None = None  # why it was
+    is_failure: bool = False  # it is in a format we read, or may be, so its usage is missing
+    reader_version: str  # of the reader and of the options it was given
+    size: int
+    modified_ns: int
+    path_team: str | None = None
+    path_user: str | None = None
+    path_account: str | None = None
+    load_id: int
+    # A path can hold one content after another, as a rotated log does. Rows from loads before
+    # `content_load_id` came from earlier contents, and stay.
+    content_load_id: int
+    content_digest: str = ""
+    complete_bytes: int = 0
+    complete_lines: int = 0
+
+
+class Load(msgspec.Struct, kw_only=True):
+    load_id: int
+    loaded_at: datetime
+    earliest_call_at: datetime | None = None  # among the calls that this load added or removed
+
+
+RECORD_TABLES: dict[type[records.Record], str] = {
+    records.Call: "calls",
+    records.UsageBucket: "usage_buckets",
+    records.BilledCost: "billed_costs",
+    records.ExplicitCache: "explicit_caches",
+    records.Name: "names",
+    records.Rejected: "rejected_records",
+}
+SETTINGS_TABLES: dict[type[msgspec.Struct], str] = {
+    rows.GeneralSettings: "settings",
+    rows.SourceSettings: "sources",
+    rows.TeamRule: "team_rules",
+    rows.UserPrice: "user_prices",
+    rows.UserAlias: "user_aliases",
+}
+_LEDGER_TABLES: dict[type[msgspec.Struct], str] = {LoadedFile: "files", Load: "loads"}
+
+_SQL_TYPES: dict[type[inspect.Type], str] = {
+    inspect.BoolType: "boolean",
+    inspect.DateTimeType: "timestamp",  # always UTC
+    inspect.DateType: "date",
+    inspect.DecimalType: "decimal(38,14)",
+    inspect.DictType: "varchar",  # JSON text
+    inspect.IntType: "bigint",
+    inspect.LiteralType: "varchar",
+    inspect.StrType: "varchar",
+}
+
+
+@cache
+def columns(shape: type[msgspec.Struct]) -> dict[str, str]:
+    info = inspect.type_info(shape)
+    assert isinstance(info, inspect.StructType)
+    return {
+        field.name: _SQL_TYPES[
+            type(field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type)
+        ]
+        for field in info.fields
+    }
+
+
+def columns_ddl(shape: type[msgspec.Struct]) -> str:
+    return ", ".join(f'"{name}" {kind}' for name, kind in columns(shape).items() if name != "piece")
+
+
+def json_columns(shape: type[msgspec.Struct]) -> dict[str, str]:
+    """Column types for parsing JSON. A plain timestamp would drop the offset instead of applying it."""
+    return {name: "timestamptz" if kind == "timestamp" else kind for name, kind in columns(shape).items()}
+
+
+@contextmanager
+def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[DuckDBPyConnection]:
+    """Open the warehouse, creating raw if need be. Close it before dbt runs: DuckDB allows one writer."""
+    if read_only and not workspace.warehouse.exists():
+        raise UserError(f"{workspace.folder} holds no warehouse yet. Start with `cacheledger run PATH`.")
+    try:
+        db = duckdb.connect(workspace.warehouse, read_only, {"autoinstall_known_extensions": False})
+    except duckdb.IOException as error:
+        if "lock" not in str(error):
+            raise UserError(f"Cannot open {workspace.warehouse}: {error}") from None
+        raise LockedError(
+            f"Another program has {workspace.warehouse} open. Close it, and point readers at "
+            f"{workspace.marts.name}, which never blocks a run.\n{error}"
+        ) from None
+    with db:
+        db.execute("set python_enable_replacements = false")  # a missing table is no Python variable
+        db.execute(
+            "set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false"
+        )
+        _prepare(db, workspace)
+        yield db
+
+
+def _prepare(db: DuckDBPyConnection, workspace: Workspace) -> None:
+    try:
+        version = int(state(db, "format_version") or FORMAT_VERSION)
+    except duckdb.CatalogException:
+        _create(db)
+        return
+    if version > FORMAT_VERSION:
+        raise UserError(
+            f"{workspace.warehouse} has raw format {version}, and this cacheledger reads up to "
+            f"{FORMAT_VERSION}. Upgrade cacheledger; nothing was changed."
+        )
+
+
+def _create(db: DuckDBPyConnection) -> None:
+    with transaction(db):
+        db.execute("create schema raw; create table raw.state (key varchar, value varchar)")
+        for record, table in RECORD_TABLES.items():
+            provenance = "file_id bigint, load_id bigint, record_hash bigint"
+            db.execute(f"create table raw.{table} ({provenance}, {columns_ddl(record)})")
+        for shape, table in (SETTINGS_TABLES | _LEDGER_TABLES).items():
+            db.execute(f"create table raw.{table} ({columns_ddl(shape)})")
+        set_state(db, "format_version", str(FORMAT_VERSION))
+
+
+@contextmanager
+def transaction(db: DuckDBPyConnection) -> Iterator[None]:
+    db.begin()
+    try:
+        yield
+    except BaseException:
+        db.rollback()
+        raise
+    db.commit()
+
+
+def insert(db: DuckDBPyConnection, table: str, structs: Sequence[msgspec.Struct]) -> None:
+    """One JSON parameter: `executemany` takes a millisecond a row."""
+    if structs:
+        layout = [json_columns(type(structs[0]))]
+        db.execute(
+            f"insert into raw.{table} by name select unnest(from_json_strict(?, ?), max_depth := 2)",
+            [msgspec.json.encode(structs).decode(), msgspec.json.encode(layout).decode()],
+        )
+
+
+def state(db: DuckDBPyConnection, key: str) -> str | None:
+    return dict(db.execute("select key, value from raw.state").fetchall()).get(key)
+
+
+def set_state(db: DuckDBPyConnection, key: str, value: str) -> None:
+    db.execute("delete from raw.state where key = ?", [key])
+    db.execute("insert into raw.state values (?, ?)", [key, value])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]

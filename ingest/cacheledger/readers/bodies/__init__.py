@@ -1,0 +1,5 @@
+"""Providers' response bodies, as applications log them."""
+
+from cacheledger.readers.reader import Reader
+
+READERS: tuple[Reader, ...] = ()

@@ -1,0 +1,5 @@
+"""Providers' own usage reports and bills."""
+
+from cacheledger.readers.reader import Reader
+
+READERS: tuple[Reader, ...] = ()

@@ -1,0 +1,1 @@
+"""A workspace's settings: cacheledger.toml and the CSV files beside it."""

@@ -1,0 +1,68 @@
+"""cacheledger.toml."""
+
+import json
+import tomllib
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+
+from cacheledger.errors import UserError
+
+
+class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A misspelt key is an error: ignoring it would change the dollars in silence."""
+
+
+class Subscription(Section, frozen=True):
+    monthly_fee_usd: Decimal  # for each user
+    users: Annotated[int, msgspec.Meta(gt=0)] | None = None  # default: the users seen in each month
+    valid_from: date | None = None
+    valid_to: date | None = None  # the last day covered
+
+
+class ReadOptions(Section, frozen=True):
+    """The settings that change how a file is read. Editing one re-reads the source's files."""
+
+    provider: str | None = None
+    fields: dict[str, str] | None = None
+    input_includes_cache: bool | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+
+
+class Source(ReadOptions, frozen=True):
+    path: str | None = None
+    platform: str | None = None
+    account: str | None = None
+    team: str | None = None
+    covered_by: str | None = None
+    subscription: Subscription | None = None
+
+
+class Config(Section, frozen=True):
+    time_zone: str = "UTC"
+    date_order: Literal["dmy", "mdy"] | None = None  # for CSV files whose source does not say
+    sources: dict[str, Source] = {}
+
+
+def read_config(path: Path) -> Config:
+    if not path.exists():
+        return Config()
+    try:
+        data = path.read_bytes()
+        table = tomllib.loads(data.decode(json.detect_encoding(data)), parse_float=Decimal)
+        config = msgspec.convert(table, Config, strict=False)
+        ZoneInfo(config.time_zone)
+    except ZoneInfoNotFoundError:
+        raise UserError(f"{path}: unknown time_zone. Use an IANA name such as Europe/Berlin.") from None
+    except ValueError as error:
+        raise UserError(f"{path}: {error}. docs/settings.md lists the settings.") from None
+    for name, source in config.sources.items():
+        if source.path is None and (
+            source.fields or source.date_order or source.input_includes_cache is not None
+        ):
+            raise UserError(f"{path}: source {name} says how to read its files, so it needs a `path`.")
+    return config

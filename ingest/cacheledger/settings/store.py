@@ -1,0 +1,47 @@
+"""Copy the settings into raw tables, where they apply to all history."""
+
+from collections.abc import Sequence
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from cacheledger import raw
+from cacheledger.settings.config import Config, Source
+from cacheledger.settings.prices import read_aliases, read_prices
+from cacheledger.settings.rows import GeneralSettings, SourceSettings, TeamRule, UserAlias, UserPrice
+from cacheledger.settings.teams import read_teams
+from cacheledger.workspace import Workspace
+
+
+def store_settings(db: DuckDBPyConnection, workspace: Workspace, config: Config) -> None:
+    tables: dict[type[msgspec.Struct], Sequence[msgspec.Struct]] = {
+        GeneralSettings: [GeneralSettings(time_zone=config.time_zone)],
+        SourceSettings: [_source_row(name, source) for name, source in config.sources.items()],
+        TeamRule: read_teams(workspace.folder / "teams.csv", config),
+        UserPrice: read_prices(workspace.folder / "prices.csv", config),
+        UserAlias: read_aliases(workspace.folder / "model_aliases.csv", config),
+    }
+    digest = raw.digest(list(tables.values()))
+    if raw.state(db, "settings") == digest:
+        return
+    with raw.transaction(db):
+        for shape, rows in tables.items():
+            db.execute(f"create or replace table raw.{raw.SETTINGS_TABLES[shape]} ({raw.columns_ddl(shape)})")
+            raw.insert(db, raw.SETTINGS_TABLES[shape], rows)
+        raw.set_state(db, "settings", digest)
+
+
+def _source_row(name: str, source: Source) -> SourceSettings:
+    plan = source.subscription
+    return SourceSettings(
+        source=name,
+        provider=source.provider and source.provider.lower(),
+        platform=source.platform and source.platform.lower(),
+        account=source.account,
+        team=source.team,
+        covered_by=source.covered_by,
+        monthly_fee_usd=plan.monthly_fee_usd if plan else None,
+        subscribed_users=plan.users if plan else None,
+        subscribed_from=plan.valid_from if plan else None,
+        subscribed_to=plan.valid_to if plan else None,
+    )

@@ -1,0 +1,49 @@
+"""The folder that holds a user's settings and our two databases."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from cacheledger.errors import LockedError
+
+
+@dataclass(frozen=True)
+class Workspace:
+    folder: Path
+
+    @property
+    def warehouse(self) -> Path:
+        return self.folder / "warehouse.duckdb"
+
+    @property
+    def marts(self) -> Path:
+        return self.folder / "marts.duckdb"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folder / "cacheledger.toml"
+
+    @property
+    def scratch(self) -> Path:
+        """dbt's output and other files that are safe to delete between runs."""
+        return self.folder / ".cache"
+
+    @contextmanager
+    def writing(self, wait_seconds: float = 0) -> Iterator[None]:
+        """Be the only writer. The operating system frees the lock of a process that was killed."""
+        from filelock import FileLock, Timeout
+
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        holder = self.scratch / "lock-holder"
+        try:
+            held = FileLock(self.scratch / "lock").acquire(timeout=wait_seconds)
+        except Timeout:
+            who = holder.read_text() if holder.exists() else "another process"
+            raise LockedError(
+                f"{self.folder} is being written by {who}. Try again when it ends, or raise --wait."
+            ) from None
+        with held:
+            holder.write_text(f"cacheledger (process {os.getpid()})")
+            yield

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Raw, Struct
@@ -11,12 +11,11 @@ from msgspec.structs import replace
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
+from cacheledger.readers.agents.timing import request_start
 from cacheledger.readers.bodies import anthropic
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 
-# A user line older than this did not start the request: the machine slept, or the client retried.
-_LONGEST_WAIT = timedelta(minutes=10)
 _TOOL_CHANGES = ("deferred_tools_delta", "mcp_instructions_delta")
 _COMPACTIONS = ("compact_boundary", "microcompact_boundary")
 
@@ -142,9 +141,8 @@ def _is_clear(content: Raw) -> bool:
 
 
 def _calls(seen: _Sighting) -> list[Call]:
-    line, before, started_at = seen.first, seen.before, seen.first_at
-    if before.prompted_at and timedelta(0) <= started_at - before.prompted_at <= _LONGEST_WAIT:
-        started_at = before.prompted_at
+    line, before = seen.first, seen.before
+    started_at = request_start(before.prompted_at, seen.first_at)
     calls = anthropic.calls(seen.fullest, seen.usage, str(seen.fullest.id), started_at)
     for call in calls:
         call.line, call.ended_at, call.agent, call.project = (
@@ -174,7 +172,10 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 def _is_transcript_line(line: Json) -> bool:
     if line["type"] in ("user", "assistant", "progress", "system", "attachment"):
-        return "sessionId" in line or ("usage" in line["message"] and "timestamp" in line)
+        is_gemini_history = "messageId" in line and "uuid" not in line
+        return ("sessionId" in line and not is_gemini_history) or (
+            "usage" in line["message"] and "timestamp" in line
+        )
     return "leafUuid" in line or line["type"] in (
         "file-history-snapshot",
         "queue-operation",

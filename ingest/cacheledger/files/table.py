@@ -41,6 +41,15 @@ def find_table(file: InputFile, *needed: Column) -> "Table | None":
     return None
 
 
+def require_table(file: InputFile, *needed: Column) -> "Table":
+    """As `find_table`, for a file whose format is known, so that a missing column is an error."""
+    if table := find_table(file, *needed):
+        return table
+    missing = [column for column in needed if not find_table(file, column)] or needed
+    names = ", ".join(f"`{_names(column)[0]}`" for column in missing)
+    raise BadFile(f"the header lacks {names}. Keep the header row and all of its columns.")
+
+
 class Table:
     def __init__(self, file: InputFile, header: Header, needed: tuple[Column, ...]) -> None:
         self.file, self.header, self._needed = file, header, needed
@@ -70,7 +79,8 @@ class Table:
                 continue
             if len(cells) != width:
                 if len(cells) < shortest or any(map(str.strip, cells[width:])):
-                    file.reject(BadRecord(f"the row has {len(cells)} cells and the header has {width}"))
+                    if not first.startswith("#"):  # a comment
+                        file.reject(BadRecord(f"the row has {len(cells)} cells and the header has {width}"))
                     continue
                 cells += [""] * (width - len(cells))
             cells.append("")
@@ -148,10 +158,22 @@ class Row:
         instant = self.instant(column)
         return instant.date() if instant else None
 
+    def required_count(self, column: Column) -> int:
+        count = self.count(column)
+        if count is None and self.text(column) != "-":  # zero, in the accounting format
+            raise _blank(column)
+        return count or 0
+
+    def required_money(self, column: Column) -> Decimal:
+        amount = self.money(column)
+        if amount is None and self.text(column) != "-":
+            raise _blank(column)
+        return amount or Decimal(0)
+
     def required_instant(self, column: Column) -> datetime:
         if instant := self.instant(column):
             return instant
-        raise BadRecord(f"`{_names(column)[0]}` is blank")
+        raise _blank(column)
 
 
 class _Positions(dict[Column, int]):
@@ -174,6 +196,10 @@ class _Positions(dict[Column, int]):
 
 def _names(column: Column) -> tuple[str, ...]:
     return (column,) if isinstance(column, str) else column
+
+
+def _blank(column: Column) -> BadRecord:
+    return BadRecord(f"`{_names(column)[0]}` is blank")
 
 
 def _is_total(first: str, cells: list[str]) -> bool:

@@ -1,0 +1,140 @@
+"""Usage and cost pages of Anthropic's Admin API, and the Enterprise analytics reports of the same shape."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from msgspec import Struct, field
+
+from cacheledger.errors import BadFile
+from cacheledger.files.input_file import InputFile
+from cacheledger.readers.reader import Reader
+from cacheledger.readers.reports.anthropic_terms import TOKEN_KINDS, context_band
+from cacheledger.readers.reports.buckets import Period, cost_type, with_file_grouping
+from cacheledger.readers.reports.pages import has_bucket, has_result, read_results
+from cacheledger.records import BilledCost, Record, UsageBucket
+
+_DIMENSION_BY_PARAMETER = {"account_id": "user", "context_window": "context_band", "inference_geo": "region"}
+
+
+class _Dimensions(Struct, kw_only=True, gc=False):
+    api_key_id: str | None = None
+    workspace_id: str | None = None
+    account_id: str | None = None
+    model: str | None = None
+    service_tier: str | None = None
+    context_window: str | None = None
+    inference_geo: str | None = None
+    speed: str | None = None
+    rbac_group_id: str | None = None
+
+
+class _Writes(Struct, gc=False):
+    ephemeral_5m_input_tokens: int = 0
+    ephemeral_1h_input_tokens: int = 0
+
+
+class _ServerTools(Struct, gc=False):
+    web_search_requests: int = 0
+
+
+class _Usage(_Dimensions, kw_only=True, gc=False):
+    uncached_input_tokens: int
+    cache_read_input_tokens: int
+    output_tokens: int
+    cache_creation: _Writes | None = None
+    server_tool_use: _ServerTools | None = None
+    request_count: int | None = field(name="requests", default=None)
+
+
+class _Cost(_Dimensions, kw_only=True, gc=False):
+    amount: Decimal  # cents
+    list_amount: Decimal | None = None
+    currency: str = "USD"
+    cost_type: str | None = None
+    token_type: str | None = None
+
+
+def _shared(group_by: list[str], result: _Dimensions) -> dict[str, Any]:
+    if result.rbac_group_id:
+        raise BadFile("a user in two RBAC groups counts in both. Fetch it without `rbac_group_id`.")
+    return {
+        "grouped_by": ",".join(_DIMENSION_BY_PARAMETER.get(name, name) for name in group_by),
+        "platform": "anthropic",
+        "provider": "anthropic",
+        "model": result.model,
+        "api_key": result.api_key_id,
+        "workspace": result.workspace_id,
+        "user": result.account_id,
+        "service_tier": result.service_tier,
+        "context_band": context_band(result.context_window),
+        "region": result.inference_geo,
+        "speed": result.speed,
+    }
+
+
+def _usage(period: Period, group_by: list[str], result: _Usage) -> Iterator[Record]:
+    writes = result.cache_creation
+    yield UsageBucket(
+        input_tokens=result.uncached_input_tokens,
+        cache_read_tokens=result.cache_read_input_tokens,
+        cache_write_tokens=writes.ephemeral_5m_input_tokens + writes.ephemeral_1h_input_tokens
+        if writes
+        else None,
+        cache_write_long_tokens=writes.ephemeral_1h_input_tokens if writes else None,
+        output_tokens=result.output_tokens,
+        web_search_count=result.server_tool_use.web_search_requests if result.server_tool_use else 0,
+        request_count=result.request_count,
+        **period,
+        **_shared(group_by, result),
+    )
+
+
+def _cost(period: Period, group_by: list[str], result: _Cost) -> Iterator[Record]:
+    kind = TOKEN_KINDS.get(result.token_type)
+    yield BilledCost(
+        amount=result.amount.scaleb(-2),
+        list_amount=None if result.list_amount is None else result.list_amount.scaleb(-2),
+        currency=result.currency.upper(),
+        cost_type=cost_type(result.amount, result.cost_type, kind),
+        token_kind=kind,
+        **period,
+        **_shared(group_by, result),
+    )
+
+
+def _read_usage(file: InputFile) -> Iterator[Record]:
+    if has_bucket(file, lambda bucket: "group" in bucket):
+        raise BadFile(
+            "the beta analytics endpoints spread one period over several pages, which cannot be told from "
+            "overlapping exports. Use `cacheledger pull anthropic` instead."
+        )
+    return read_results(file, _Usage, _usage)
+
+
+def _is_cost(file: InputFile) -> bool:
+    return _is_report(file) and has_result(file, lambda result: "amount" in result)
+
+
+def _is_report(file: InputFile) -> bool:
+    return has_bucket(
+        file,
+        lambda bucket: {"starting_at", "ending_at"} <= set(bucket) and {"results", "group"} & set(bucket),
+    )
+
+
+USAGE_READER = Reader(
+    "anthropic_api_usage",
+    "Anthropic usage report pages",
+    1,
+    lambda file: _is_report(file) and not _is_cost(file),
+    partial(with_file_grouping, read=_read_usage),
+)
+COST_READER = Reader(
+    "anthropic_api_cost",
+    "Anthropic cost report pages",
+    1,
+    _is_cost,
+    partial(with_file_grouping, read=lambda file: read_results(file, _Cost, _cost)),
+)

@@ -1,0 +1,74 @@
+"""What every report of totals has: periods, and the dimensions that its rows are grouped by."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal, TypedDict
+
+from cacheledger.errors import BadRecord
+from cacheledger.files.input_file import InputFile
+from cacheledger.records import BilledCost, Record, TokenKind, UsageBucket
+
+DAY = timedelta(days=1)
+CostType = Literal["tokens", "web_search", "fee", "credit", "unitemised"]
+_DIMENSIONS = (
+    *("api_key_id", "api_key_name", "workspace_id", "workspace_name", "user", "model"),
+    *("service_tier", "context_band", "region", "speed", "token_kind"),
+)
+# The reports that `with_file_grouping` serves give ids, not names.
+_DIMENSION_BY_FIELD = {"api_key": "api_key_id", "workspace": "workspace_id"} | {
+    name: name for name in _DIMENSIONS[_DIMENSIONS.index("user") :]
+}
+
+
+class Period(TypedDict):
+    period_start: datetime
+    period_end: datetime
+    own_date: date | None
+
+
+def period(start: datetime, end: datetime) -> Period:
+    if end <= start:
+        raise BadRecord("its period does not end after it starts")
+    is_daily = abs(end - start - DAY) <= timedelta(hours=1)  # a local day changes length with the clocks
+    return {"period_start": start, "period_end": end, "own_date": start.date() if is_daily else None}
+
+
+def grouping(dimensions: Iterable[str]) -> str:
+    present = set(dimensions)
+    return ",".join(name for name in _DIMENSIONS if name in present)
+
+
+def with_file_grouping(file: InputFile, read: Callable[[InputFile], Iterable[Record]]) -> Iterator[Record]:
+    """For reports that leave a dimension blank when it was not asked for. The file is read twice.
+
+    The dimensions are those that any record fills, and any that its `grouped_by` already names.
+    """
+    unseen, declared = dict(_DIMENSION_BY_FIELD), set()
+    for record in read(afresh(file)):
+        if isinstance(record, UsageBucket | BilledCost):
+            declared.add(record.grouped_by)
+            for field in [field for field in unseen if getattr(record, field, None)]:
+                declared.add(unseen.pop(field))
+    grouped_by = grouping(",".join(declared).split(","))
+    for record in read(file):
+        if isinstance(record, UsageBucket | BilledCost):
+            record.grouped_by = grouped_by
+        yield record
+
+
+def cost_type(amount: Decimal, label: str | None, token_kind: TokenKind | None) -> CostType:
+    """`label` is the bill's own word for the row. Tokens of a kind we do not know are unitemised."""
+    words = (label or "").lower().replace("_", " ")
+    if amount < 0:
+        return "credit"
+    if token_kind:
+        return "tokens"
+    if "web search" in words:
+        return "web_search"
+    return "unitemised" if words in ("", "token", "tokens") else "fee"
+
+
+def afresh(file: InputFile) -> InputFile:
+    """The same file for a first look, whose rejections are not reported."""
+    return InputFile(file.path, file.member, file.options)

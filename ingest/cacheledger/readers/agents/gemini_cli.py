@@ -25,7 +25,7 @@ class _ToolCall(Struct, gc=False):
 
 
 class _Line(Struct, rename="camel", gc=False):
-    """A message, the header (which holds all the messages in the older layout), or an update of the header."""
+    """A message, the header (with all the messages, in the older layout), or an update of the header."""
 
     id: str | None = None
     type: str | None = None

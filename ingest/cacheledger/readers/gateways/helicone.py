@@ -1,0 +1,100 @@
+"""Helicone's requests, as its export script and its query API return them."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from cacheledger.errors import BadFile, BadRecord
+from cacheledger.files.input_file import InputFile, Json
+from cacheledger.files.table import find_table
+from cacheledger.readers.bodies import dialects
+from cacheledger.readers.bodies.body import Body
+from cacheledger.readers.gateways.fields import Time, instant, nested, short_labels, start
+from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.reader import Reader
+from cacheledger.records import Call, Record
+
+_COLUMNS = ("request_created_at", "prompt_tokens")
+_BODY = Decoder(Body, strict=False)
+
+
+class _Request(Struct, gc=False):
+    request_id: str | None = None
+    request_created_at: Time = None
+    response_created_at: Time = None
+    model: str | None = None
+    response_model: str | None = None
+    request_model: str | None = None
+    provider: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    reasoning_tokens: int | None = None
+    prompt_cache_read_tokens: int | None = None
+    prompt_cache_write_tokens: int | None = None
+    cost: Decimal | None = None
+    request_user_id: str | None = None
+    request_properties: dict[str, Any] | None = None
+    response_body: Raw = Raw()
+    data: "list[_Request] | None" = None  # a page of the API
+
+
+def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
+    if request.data:
+        yield from file.each(request.data, partial(_calls, file))
+    # Helicone's own response cache answers with an old body and zeroed counts.
+    if not (request.prompt_tokens or request.completion_tokens or request.prompt_cache_read_tokens):
+        return
+    if request.request_id is None:
+        raise BadRecord("the call has no request id")
+    body = nested(_BODY, request.response_body) or Body()
+    request_id, started_at = body.id or f"helicone:{request.request_id}", start(request.request_created_at)
+    if dialects.has_usage(body):
+        calls = dialects.calls(body, request_id, started_at)
+    else:
+        calls = [_from_columns(file, request, Call(request_id=request_id, started_at=started_at))]
+    calls[0].reported_cost_usd = calls[0].reported_cost_usd or request.cost or None
+    for call in calls:
+        call.ended_at, call.copy_rank = instant(request.response_created_at), 8
+        call.model = call.model or request.response_model or request.model or request.request_model
+        call.platform = platform_named(request.provider) or call.platform
+        call.user, call.tags = request.request_user_id or None, short_labels(request.request_properties)
+        yield call
+
+
+def _from_columns(file: InputFile, request: _Request, call: Call) -> Call:
+    """Helicone takes reads out of the prompt count, but leaves writes in unless Anthropic's API answered."""
+    stated = file.options.input_includes_cache
+    is_anthropic = (request.provider or "").lower() in ("anthropic", "aws", "bedrock", "google", "vertex")
+    call.input_tokens, call.output_tokens = request.prompt_tokens or 0, request.completion_tokens or 0
+    call.input_includes_reads = bool(stated)
+    call.input_includes_writes = not is_anthropic if stated is None else stated
+    call.cache_read_tokens = request.prompt_cache_read_tokens or 0
+    call.cache_write_tokens = request.prompt_cache_write_tokens
+    call.extra_output_tokens = request.reasoning_tokens or 0
+    if request.prompt_cache_read_tokens is None:
+        call.quirk = "cache_counts_missing"
+    return call
+
+
+def _read(file: InputFile) -> Iterator[Record]:
+    if find_table(file, *_COLUMNS):
+        raise BadFile("Helicone's CSV leaves out the cache counts. Export JSON or JSON Lines instead.")
+    return file.json(_Request, partial(_calls, file))
+
+
+def _is_request(record: Json) -> bool:
+    return all(name in record for name in _COLUMNS) or ("data" in record and _is_request(record["data"][0]))
+
+
+READER = Reader(
+    "helicone",
+    "Helicone requests",
+    1,
+    lambda file: file.looks_like(_is_request) or find_table(file, *_COLUMNS) is not None,
+    _read,
+    lines_stand_alone=True,
+)

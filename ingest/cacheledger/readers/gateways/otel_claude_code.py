@@ -1,0 +1,74 @@
+"""Claude Code's `api_request` events. Their request id ties them to the same calls in its transcripts."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from decimal import Decimal
+
+from cacheledger.errors import BadRecord
+from cacheledger.readers.gateways.fields import instant
+from cacheledger.readers.gateways.otlp import Attributes, Item, from_nanoseconds, scalar
+from cacheledger.records import Call
+
+EVENT_NAMES = ("api_request", "claude_code.api_request")
+
+
+def is_request(item: Item, attributes: Attributes) -> bool:
+    return (
+        not item.start_time_unix_nano and (attributes.text("event.name") or scalar(item.body)) in EVENT_NAMES
+    )
+
+
+class Events:
+    def __init__(self) -> None:
+        self.compacted: set[str | None] = set()
+
+    def calls(self, item: Item, attributes: Attributes) -> Iterator[Call]:
+        call, session = _call(item, attributes), attributes.text("session.id")
+        source = attributes.text("query_source") or ""
+        # Parallel subagents of one type share a name, and old versions name nobody, so those have no conversation.
+        if source.startswith(("repl_main_thread", "sdk")):
+            call.conversation_id, call.thread = session, "main"
+            if session in self.compacted:
+                self.compacted.remove(session)
+                call.follows = "compaction"
+        elif source == "compact":
+            self.compacted.add(session)
+        elif source.startswith("agent") or "agent.name" in attributes:
+            call.thread = "subagent"
+        yield call
+
+
+def _call(item: Item, attributes: Attributes) -> Call:
+    text, count = attributes.text, attributes.count
+    ended_at = instant(text("event.timestamp")) or from_nanoseconds(
+        item.time_unix_nano or item.observed_time_unix_nano
+    )
+    fresh, output, request_id, cost = (
+        count("input_tokens"),
+        count("output_tokens"),
+        text("request_id"),
+        text("cost_usd"),
+    )
+    if ended_at is None or fresh is None:
+        raise BadRecord("the event has no time or no input count")
+    return Call(
+        request_id=request_id
+        or f"claude_code_otel:{text('session.id')}:{ended_at.timestamp()}:{fresh}.{output}",
+        transport_id=request_id,
+        copy_rank=8,  # a transcript also has the writes' lifetimes
+        started_at=ended_at - timedelta(milliseconds=float(text("duration_ms") or 0)),
+        ended_at=ended_at,
+        model=text("model"),
+        speed=text("speed"),
+        input_tokens=fresh,
+        cache_read_tokens=count("cache_read_tokens") or 0,
+        cache_write_tokens=count("cache_creation_tokens"),
+        output_tokens=output or 0,
+        reported_cost_usd=Decimal(cost) if cost else None,
+        agent="claude_code",
+        user=text("user.email", "user.account_uuid", "user.id"),
+        team=attributes.team,
+        tags=attributes.tags,
+        client_version=text("app.version", "service.version"),
+        effort=text("effort"),
+    )

@@ -1,6 +1,6 @@
 """Usage and cost pages of Anthropic's Admin API, and the Enterprise analytics reports of the same shape."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -113,6 +113,13 @@ def _read_usage(file: InputFile) -> Iterator[Record]:
     return read_results(file, _Usage, _usage)
 
 
+def _read(read: Callable[[InputFile], Iterator[Record]], file: InputFile) -> Iterator[Record]:
+    for record in with_file_grouping(file, read):
+        if isinstance(record, UsageBucket | BilledCost) and "workspace_id" in record.grouped_by:
+            record.workspace = record.workspace or "Default"  # it has no id; this is its name in the Console
+        yield record
+
+
 def _is_cost(file: InputFile) -> bool:
     return _is_report(file) and has_result(file, lambda result: "amount" in result)
 
@@ -129,12 +136,12 @@ USAGE_READER = Reader(
     "Anthropic usage report pages",
     1,
     lambda file: _is_report(file) and not _is_cost(file),
-    partial(with_file_grouping, read=_read_usage),
+    partial(_read, _read_usage),
 )
 COST_READER = Reader(
     "anthropic_api_cost",
     "Anthropic cost report pages",
     1,
     _is_cost,
-    partial(with_file_grouping, read=lambda file: read_results(file, _Cost, _cost)),
+    partial(_read, lambda file: read_results(file, _Cost, _cost)),
 )

@@ -1,0 +1,183 @@
+import threading
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from cacheledger.errors import UserError
+from cacheledger.pull import pull
+from cacheledger.records import BilledCost, Name, UsageBucket
+from cacheledger.workspace import Workspace
+from support import read_file
+
+NOW = datetime(2026, 6, 30, 12, tzinfo=UTC)
+both_providers = pytest.mark.parametrize("provider", ["anthropic", "openai"])
+
+
+@pytest.fixture
+def run(api, tmp_path):
+    def run(provider="anthropic", **options):
+        return pull(provider, Workspace(tmp_path), **{"base_url": api.url, "now": NOW} | options)
+
+    return run
+
+
+def saved(folder, kind):
+    files = [read_file(path) for path in sorted(folder.rglob("*")) if path.is_file()]
+    assert not any(rejected for _, _, rejected in files)
+    return [record for _, records, _ in files for record in records if isinstance(record, kind)]
+
+
+@both_providers
+@pytest.mark.parametrize("page_size", [2, 1000])
+def test_every_day_and_name_is_saved_once(api, run, provider, page_size):
+    api.page_size = page_size
+    result = run(provider, since=date(2026, 4, 22))
+    days = [date(2026, 4, 22) + timedelta(days=n) for n in range(70)]
+    assert [bucket.own_date for bucket in saved(result.folder, UsageBucket)] == days
+    assert sum(cost.amount for cost in saved(result.folder, BilledCost)) == Decimal("87.50")
+    assert {name.id: name.name for name in saved(result.folder, Name)} == api.keys | {"space_1": "Production"}
+    assert result.warnings == []
+
+
+@both_providers
+def test_hours_of_a_day_share_a_file_though_pages_split_them(api, run, provider):
+    api.page_size = 50
+    result = run(provider, since=date(2026, 6, 1), until=date(2026, 6, 10), bucket_width="1h")
+    assert [len(read_file(path)[1]) for path in sorted(result.folder.glob("usage/*"))] == [24] * 10
+
+
+def test_the_saved_query_tells_the_default_workspace_from_no_grouping(run):
+    bucket = saved(run().folder, UsageBucket)[0]
+    assert bucket.grouped_by == "api_key_id,workspace_id,model,service_tier,context_band"
+    assert bucket.workspace == "Default"
+
+
+def test_a_first_pull_takes_thirty_days_and_the_next_only_unsettled_ones(api, run):
+    assert run().since == date(2026, 6, 1)
+    api.read_tokens = 1000
+    result = run(now=NOW + timedelta(days=10))
+    assert [bucket.cache_read_tokens for bucket in saved(result.folder, UsageBucket)] == [900] * 26 + [
+        1000
+    ] * 14
+
+
+def test_another_grouping_replaces_the_saved_days(run):
+    run()
+    result = run(group_by=["model", "api_key_id", "speed"])
+    assert [bucket.grouped_by for bucket in saved(result.folder, UsageBucket)] == [
+        "api_key_id,model,speed"
+    ] * 30
+
+
+def test_an_interrupted_pull_resumes(api, run, tmp_path):
+    api.page_size = 20
+    api.interfere = lambda *_: (None, {}, None) if len(api.requests) > 3 else None
+    with pytest.raises(UserError, match="next pull carries on"):
+        run(since=date(2026, 4, 30))
+    assert len(saved(tmp_path, UsageBucket)) == 31  # nothing of the half-fetched month
+    api.interfere, api.requests = lambda *_: None, []
+    assert len(saved(run().folder, UsageBucket)) == 62
+    assert api.requests[0][1]["starting_at"] == ["2026-05-31T00:00:00Z"]
+
+
+def test_a_damaged_file_is_fetched_again(run):
+    folder = run().folder
+    (folder / "usage" / "2026-06-05.json").write_text('{"query":')
+    run()
+    assert len(saved(folder, UsageBucket)) == 30
+
+
+def test_retry_after_is_obeyed(api, run, monkeypatch):
+    waits, refusals = [], [(529, {}, {}), (429, {"Retry-After": "17"}, {})]
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+    api.interfere = lambda *_: refusals.pop() if refusals else None
+    assert len(saved(run().folder, UsageBucket)) == 30
+    assert waits == [17]
+
+
+def test_a_silent_server_times_out(api, run):
+    done = threading.Event()
+    api.interfere = lambda *_: done.wait() and (None, {}, None)
+    try:
+        with pytest.raises(UserError, match="timed out"):
+            run(timeout_seconds=0.02)
+    finally:
+        done.set()
+
+
+@pytest.mark.parametrize(
+    ("answer", "message", "request_count"),
+    [
+        ((500, {}, {}), "HTTP 500", 7),
+        ((400, {}, {"error": {"message": "bad range"}}), "HTTP 400: bad range", 1),
+        ((302, {"Location": "/elsewhere"}, {}), "redirect", 1),
+        ((200, {}, b"<html>Sign in</html>"), "other than a page", 1),
+        ((200, {}, {"data": [{"results": []}]}), "no start", 1),
+        ((200, {}, {"data": [], "has_more": True, "next_page": "same"}), "no new cursor", 2),
+    ],
+)
+def test_a_bad_answer_is_explained_and_nothing_is_saved(api, run, tmp_path, answer, message, request_count):
+    api.interfere = lambda *_: answer
+    with pytest.raises(UserError, match=message):
+        run()
+    assert (len(api.requests), list(tmp_path.iterdir())) == (request_count, [])
+
+
+@both_providers
+def test_no_part_of_a_key_is_saved_or_shown(api, run, provider, monkeypatch):
+    texts = "".join(path.read_text() for path in run(provider).saved)
+    assert "sk-" not in texts
+    api.interfere = lambda *_: (400, {}, {"error": {"message": f"cannot use {api.key}"}})
+    with pytest.raises(UserError, match=r"cannot use \[key\]"):
+        run(provider)
+    api.interfere = lambda *_: None
+    for key, message in [
+        ("a-wrong-secret", "must hold an admin key"),
+        ("a\nsecret", "no key has"),
+        ("", "Set "),
+    ]:
+        monkeypatch.setenv(f"{provider.upper()}_ADMIN_KEY", key)
+        with pytest.raises(UserError, match=message) as caught:
+            run(provider)
+        assert "secret" not in str(caught.value)
+
+
+def test_usage_is_kept_when_names_are_refused(api, run):
+    api.interfere = lambda path, _: (403, {}, {}) if path.endswith("api_keys") else None
+    result = run()
+    assert len(result.saved) == 60
+    assert "Names were not updated" in result.warnings[0]
+
+
+def test_a_deleted_key_keeps_its_name(api, run):
+    run("openai")
+    api.keys = {"key_1": "renamed"}
+    names = {name.id: name.name for name in saved(run("openai").folder, Name)}
+    assert (names["key_1"], names["key_2"]) == ("renamed", "support")
+
+
+def test_accounts_have_their_own_folders(run, tmp_path):
+    assert run(account="eu").folder == tmp_path / "pulled" / "anthropic" / "eu"
+    assert len(run(account="us").saved) == 61
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"group_by": ["model", "a", "b", "c", "d", "e"]}, "at most 5"),
+        ({"group_by": ["api_key_id"]}, "grouped by model"),
+        ({"since": date(2026, 7, 1)}, "is after the last"),
+        ({"account": "a/b"}, "letters, digits"),
+        ({"provider": "deepseek"}, "load an export"),
+    ],
+)
+def test_bad_options_are_refused_before_any_request(api, run, options, message):
+    with pytest.raises(UserError, match=message):
+        run(**options)
+    assert api.requests == []
+
+
+def test_a_base_url_needs_a_safe_scheme(api, run):
+    with pytest.raises(UserError, match="must start with https"):
+        run(base_url=api.url.replace("http", "ftp"))

@@ -1,16 +1,20 @@
 """Anthropic's Messages body, which Claude Code transcripts, Bedrock and Vertex also carry."""
 
 from datetime import datetime
+from itertools import pairwise
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from cacheledger.records import Call
 
 # Bedrock and Vertex mark the ids of the messages they serve.
 _PLATFORM_BY_ID_PREFIX = {"msg_bdrk_": "bedrock", "msg_vrtx_": "vertex"}
+# A refusal before any output reports its tokens, but is billed only in these categories (September 2026).
+_BILLED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")
+_ATTEMPTS = ("message", "fallback_message")
 
 
-class _Lifetimes(Struct, gc=False):
+class Lifetimes(Struct, gc=False):
     ephemeral_5m_input_tokens: int | None = None
     ephemeral_1h_input_tokens: int | None = None
 
@@ -24,7 +28,7 @@ class Counts(Struct, gc=False):
     output_tokens: int | None = None
     cache_read_input_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
-    cache_creation: _Lifetimes | None = None
+    cache_creation: Lifetimes | None = None
 
 
 class Iteration(Counts, gc=False):
@@ -48,10 +52,21 @@ class _Diagnostics(Struct, gc=False):
     cache_miss_reason: _MissReason | None = None
 
 
+class Refusal(Struct, gc=False):
+    category: str | None = None
+
+
+class _Block(Struct, gc=False):
+    type: str | None = None
+    trigger: Refusal | None = None
+
+
 class Message(Struct, gc=False):
     id: str | None = None
     model: str | None = None
+    content: Raw = Raw()  # decoded only after a fallback
     stop_reason: str | None = None
+    stop_details: Refusal | None = None
     usage: Usage | None = None
     diagnostics: _Diagnostics | None = None
 
@@ -63,13 +78,35 @@ def calls(message: Message, usage: Usage, request_id: str, started_at: datetime)
         found = [_call(step, message, usage, request_id, started_at) for step in steps]
         for number, (step, call) in enumerate(zip(steps, found, strict=True), 1):
             call.iteration, call.model = number, step.model or message.model
+        _mark_declined_attempts(message, steps, found)
     else:
         found = [_call(usage, message, usage, request_id, started_at)]
+    if message.stop_reason == "refusal":
+        _mark_refusal(found[-1], message.stop_details)
     if usage.server_tool_use:
         found[-1].web_search_count = usage.server_tool_use.web_search_requests or 0
     if message.diagnostics and message.diagnostics.cache_miss_reason:
         found[0].diagnosis = message.diagnostics.cache_miss_reason.type
     return found
+
+
+def _mark_declined_attempts(message: Message, steps: list[Iteration], found: list[Call]) -> None:
+    """Each model before the one that answered declined, and a `fallback` block gives its category."""
+    if not any(step.type == "fallback_message" for step in steps):
+        return
+    attempts = [call for step, call in zip(steps, found, strict=True) if step.type in _ATTEMPTS]
+    declined = [call for call, following in pairwise(attempts) if call.model != following.model]
+    blocks = json.decode(message.content or b"null", type=list[_Block] | str | None)
+    triggers = [
+        block.trigger for block in blocks or () if isinstance(block, _Block) and block.type == "fallback"
+    ]
+    for number, call in enumerate(declined):
+        _mark_refusal(call, triggers[number] if len(triggers) == len(declined) else None)
+
+
+def _mark_refusal(call: Call, refusal: Refusal | None) -> None:
+    if call.output_tokens == 0 and not (refusal and refusal.category in _BILLED_REFUSALS):
+        call.quirk, call.is_charged = "refusal_may_be_unbilled", refusal is None
 
 
 def _call(counts: Counts, message: Message, usage: Usage, request_id: str, started_at: datetime) -> Call:

@@ -1,0 +1,84 @@
+"""The call log: on each line, a provider's body and what the application knows about the call."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from msgspec import Raw, field, json
+
+from cacheledger.files.input_file import InputFile, Json
+from cacheledger.readers.bodies import gemini, unpacking
+from cacheledger.readers.bodies.body import Body, decode_body, is_set
+from cacheledger.readers.bodies.entry import Entry
+from cacheledger.readers.bodies.times import instant
+from cacheledger.readers.reader import Reader
+from cacheledger.records import Record
+
+_USAGE_KEYS = {"input_tokens", "prompt_tokens", "inputTokens", "total_input_tokens"}
+_BODY_KEYS = {"object", "choices", "stop_reason", "stopReason", "candidates"}
+_GEMINI_KEYS = {"usageMetadata", "usage_metadata", "cachedContents", "cached_contents", "inlinedResponses"}
+_WRAPPING_KEYS = ("response", "result", "body", "modelOutput")
+
+
+class Line(Entry, gc=False):
+    response: Body | list[Body] | str | None = None
+    error: Raw = Raw()
+    # A batch result has a `response` too, and one of these beside it.
+    custom_id: Raw = Raw()
+    key: Raw = Raw()
+    processed_time: Raw = Raw()
+    operation: Raw = field(default=Raw(), name="done")
+
+
+def _holds_body(value: object, is_wrapped: bool = False) -> bool:
+    if isinstance(value, list):
+        return any(_holds_body(event, True) for event in value)
+    if isinstance(value, str):
+        return '"usage' in value
+    if not isinstance(value, dict):
+        return False
+    if isinstance(usage := value.get("usage"), dict) and not _USAGE_KEYS.isdisjoint(usage):
+        # An application's own record may have a `usage` too, with other meanings: that needs a mapping.
+        return is_wrapped or value.get("type") == "message" or not _BODY_KEYS.isdisjoint(value)
+    if not _GEMINI_KEYS.isdisjoint(value):
+        return True
+    is_event = is_wrapped and _holds_body(
+        value.get("message") or value.get("metadata") or value.get("interaction"), True
+    )
+    return is_event or any(_holds_body(value.get(key), True) for key in _WRAPPING_KEYS)
+
+
+def _is_entry(record: Json) -> bool:
+    is_wrapper = "timestamp" in record and "response" in record
+    return (
+        is_wrapper and isinstance(record["response"], dict) and "error" in record["response"]
+    ) or _holds_body(record)
+
+
+def convert(file: InputFile, line: Line) -> Iterable[Record]:
+    line.provider = line.provider or file.options.provider
+    response = line.response
+    if response is None:
+        return () if is_set(line.error) else unpacking.records(decode_body(file.text), line, file.content_id)
+    if line.custom_id or line.processed_time or (not line.timestamp and (line.key or line.operation)):
+        response = decode_body(file.text)
+    elif line.cached_content and line.timestamp and _is_deletion(file, response):
+        return [gemini.deletion(line.cached_content, instant(line.timestamp))]
+    return unpacking.records(response, line, file.content_id)
+
+
+def _is_deletion(file: InputFile, response: Body | list[Body] | str) -> bool:
+    return response == Body() and json.decode(file.text)["response"] == {}
+
+
+def _read(file: InputFile) -> Iterator[Record]:
+    return file.json(Line, partial(convert, file))
+
+
+READER = Reader(
+    name="call_log",
+    title="a call log of providers' response bodies or batch results",
+    version=1,
+    recognises=lambda file: file.looks_like(_is_entry),
+    read=_read,
+    lines_stand_alone=True,
+)

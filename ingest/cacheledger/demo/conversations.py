@@ -1,5 +1,6 @@
 """Agent conversations, and the events planted in them."""
 
+import math
 from bisect import bisect
 from collections.abc import Hashable, Iterator
 from dataclasses import asdict
@@ -108,7 +109,7 @@ class _Thread:
             return last.started_at + self.chance.milliseconds(0.1, 0.6)
         if event == "idle":
             least, most = self.agent.idle_seconds
-            return last.started_at + round(least * (most / least) ** self.chance.random(), 3)
+            return last.started_at + round(least * math.pow(most / least, self.chance.random()), 3)
         if self.agent.pause_seconds:
             return last.started_at + self.agent.pause_seconds
         return last.started_at + last.seconds + self.chance.milliseconds(0.5, 40)

@@ -80,12 +80,13 @@ class _Transcript:
         self.threads: defaultdict[str | None, _Thread] = defaultdict(_Thread)
         self.sidechain_roots: dict[str | None, str | None] = {}
         self.sightings: dict[tuple[object, ...], _Sighting] = {}
+        self.found: list[_Sighting] = []
 
     def feed(self, line: _Line, is_relayed: bool = False) -> tuple[()]:
         conversation = self._conversation(line) if line.is_sidechain else line.session_id
         message = line.message
         if line.type == "assistant":
-            if isinstance(message, _Message) and message.usage and message.model != "<synthetic>":
+            if isinstance(message, _Message) and message.usage and _is_call(message, message.usage):
                 self._see(line, message, message.usage, conversation, is_relayed)
         elif line.type == "user":
             thread = self.threads[conversation]
@@ -126,14 +127,34 @@ class _Transcript:
         key: tuple[object, ...] = (message.id, conversation, is_relayed)
         if line.request_id is None:
             key += (usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens)
-        seen = self.sightings.get(key)
+        seen = self.sightings.get(key) or self._unfinished(message.id, conversation, is_relayed)
         if seen is None:
             before = self.threads.pop(conversation, None) or _Thread()
             seen = _Sighting(self.file.line, conversation, before, line, is_relayed, message, usage, at, at)
-            self.sightings[key] = seen
+            self.found.append(seen)
         elif (usage.output_tokens or 0) >= (seen.usage.output_tokens or 0):
             message.diagnostics = message.diagnostics or seen.fullest.diagnostics
             seen.fullest, seen.usage, seen.last_at = message, usage, at
+        self.sightings[key] = seen
+
+    def _unfinished(self, message_id: str, conversation: str | None, is_relayed: bool) -> _Sighting | None:
+        """Some gateways open a stream with provisional input counts, and correct them at its end."""
+        seen = self.found[-1] if self.found else None
+        if seen is None or seen.fullest.stop_reason or conversation in self.threads:
+            return None
+        is_same = (seen.fullest.id, seen.conversation, seen.is_relayed) == (
+            message_id,
+            conversation,
+            is_relayed,
+        )
+        return seen if is_same else None
+
+
+def _is_call(message: _Message, usage: anthropic.Usage) -> bool:
+    """Neither a local notice nor the empty line with which some gateways open a stream."""
+    cached = usage.cache_read_input_tokens or usage.cache_creation_input_tokens
+    has_tokens = usage.input_tokens or usage.output_tokens or cached or usage.iterations
+    return bool(has_tokens) and message.model != "<synthetic>"
 
 
 def _is_clear(content: Raw) -> bool:
@@ -144,18 +165,13 @@ def _calls(seen: _Sighting) -> list[Call]:
     line, before = seen.first, seen.before
     started_at = request_start(before.prompted_at, seen.first_at)
     calls = anthropic.calls(seen.fullest, seen.usage, str(seen.fullest.id), started_at)
+    is_forked = len(line.forked_from) > len("null")
     for call in calls:
-        call.line, call.ended_at, call.agent, call.project = (
-            seen.number,
-            seen.last_at,
-            "claude_code",
-            line.cwd,
-        )
+        call.line, call.ended_at = seen.number, seen.last_at
+        call.agent, call.project = "claude_code", line.cwd
         call.transport_id, call.id_may_repeat = line.request_id, line.request_id is None
         call.conversation_id, call.thread = seen.conversation, "subagent" if line.is_sidechain else "main"
-        call.copy_rank = (
-            4 * seen.is_relayed + 2 * bool(line.is_sidechain) + (len(line.forked_from) > len("null"))
-        )
+        call.copy_rank = 4 * seen.is_relayed + 2 * bool(line.is_sidechain) + is_forked
         call.client_version = None if line.version is None else str(line.version)
         call.effort = None if line.effort is None else str(line.effort)
         if seen.fullest.stop_reason is None:
@@ -167,7 +183,7 @@ def _calls(seen: _Sighting) -> list[Call]:
 def _read(file: InputFile) -> Iterator[Record]:
     transcript = _Transcript(file)
     yield from file.json(_Line, transcript.feed)
-    yield from file.each(transcript.sightings.values(), _calls)
+    yield from file.each(transcript.found, _calls)
 
 
 def _is_transcript_line(line: Json) -> bool:

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
-from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 

@@ -10,7 +10,7 @@ from cacheledger.readers.bodies import gemini
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.bodies.dialects import as_tags
 from cacheledger.readers.bodies.times import Time, instant
-from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.platforms import platform_named
 from cacheledger.records import Call, Owned
 
 Id = str | int | None

@@ -1,5 +1,5 @@
 """Logs of gateways and tracing tools."""
 
-from cacheledger.readers.reader import Reader
+from cacheledger.readers.gateways import helicone, langfuse, litellm, otel
 
-READERS: tuple[Reader, ...] = ()
+READERS = (litellm.READER, langfuse.READER, helicone.READER, otel.CLAUDE_CODE_READER, otel.SPANS_READER)

@@ -44,7 +44,7 @@ def nested(decoder: json.Decoder[T], value: Raw) -> T | None:
     if not value:
         return None
     try:
-        return decoder.decode(json.decode(value, type=str) if memoryview(value)[:1] == b'"' else value)
+        return decoder.decode(json.decode(value, type=str) if memoryview(value)[0] == ord('"') else value)
     except DecodeError:
         return None
 

@@ -14,7 +14,7 @@ from cacheledger.files.table import find_table
 from cacheledger.readers.bodies import dialects
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.gateways.fields import Time, instant, nested, short_labels, start
-from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from msgspec import Raw, Struct, field
@@ -12,29 +13,16 @@ from msgspec.json import Decoder
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
-from cacheledger.readers.gateways.counts import settle
+from cacheledger.readers.gateways import langfuse_usage
 from cacheledger.readers.gateways.fields import Time, cell_json, instant, nested, short_labels, start
 from cacheledger.readers.gateways.litellm import response_id
-from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.gateways.nesting import Nesting, Role, span_key
+from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 
 _COLUMNS = ("id", "trace_id", "type", "start_time", ("provided_model_name", "model", "usage_details"))
-# The usage map is free-form. The first pattern that a key matches gives its meaning.
-_MEANINGS = {
-    "ignored": "ephemeral|cached_(text|audio|image)|cache_miss",  # parts of a count that is also given whole
-    "long_write": "cache_(creation|write).*_1h",
-    "short_write": "cache_(creation|write).*_5m",
-    "write": "cache_(creation|write)",
-    "read": "cache_read|cached|cache_hit",
-    "reasoning": "reasoning|thoughts",
-    "input": "^(input|prompt)(_tokens|_token_count)?$",
-    "output": "^(output|completion|candidates)(_tokens|_token_count)?$",
-    "total": "^total(_tokens|_token_count)?$",
-    "audio_input": "^input_audio",
-    "other_input": "^input_(text|image|priority|flex)",
-    "other_output": "^output_",
-}
+_ROLES: dict[str, Role] = {"AGENT": "agent", "TOOL": "tool"}
 _LITELLM_ID = re.compile(r"time-[\d-]+_(.+)")
 
 
@@ -56,6 +44,7 @@ class _Observation(Struct, rename="camel", gc=False):
 
     id: str = ""
     trace_id: str | None = None
+    parent_observation_id: str | None = None
     project_id: str | None = None
     type: str | None = None
     start_time: Time = None
@@ -80,6 +69,7 @@ class _BlobObservation(
     """Blob exports spell the same fields in snake case. Declaring a field again renames it."""
 
     trace_id: str | None = None
+    parent_observation_id: str | None = None
     project_id: str | None = None
     start_time: Time = None
     end_time: Time = None
@@ -92,65 +82,36 @@ class _BlobObservation(
 _ANY, _METADATA, _ATTRIBUTES = Decoder(Any), Decoder(_Metadata), Decoder(_Attributes)
 
 
-@lru_cache(maxsize=256)
-def _meaning(key: str) -> str:
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key).lower()
-    return next((meaning for meaning, pattern in _MEANINGS.items() if re.search(pattern, name)), "ignored")
-
-
-def _counts(observation: _Observation) -> dict[str, int]:
-    text = observation.usage_details or observation.usage
-    usage = nested(_ANY, text)
-    if usage is None and len(text) > len("null"):
-        raise BadRecord("its usage details are not valid JSON")
-    if isinstance(usage, list):  # a Parquet map
-        usage = {pair["key"]: pair["value"] for pair in usage}
-    counts: dict[str, int] = {}
-    for key, value in (usage or {}).items():
-        if value is not None and (meaning := _meaning(key)) != "ignored":
-            known = counts.get(meaning, 0)
-            counts[meaning] = known + int(value) if meaning.startswith("other") else max(known, int(value))
-    return counts
-
-
-def _fill_counts(call: Call, counts: dict[str, int], input_includes_cache: bool | None) -> Call:
-    call.input_tokens, call.output_tokens = counts.get("input", 0), counts.get("output", 0)
-    call.cache_read_tokens, call.cache_write_tokens = counts.get("read", 0), counts.get("write")
-    call.audio_input_tokens = counts.get("audio_input", 0)
-    if "long_write" in counts or "short_write" in counts:  # the plain count then holds only the remainder
-        call.cache_write_long_tokens = counts.get("long_write", 0)
-        call.cache_write_tokens = sum(counts.get(name, 0) for name in ("write", "short_write", "long_write"))
-    if call.input_tokens + call.output_tokens != counts.get("total"):
-        call.input_tokens += call.audio_input_tokens + counts.get("other_input", 0)
-        call.output_tokens += counts.get("other_output", 0)
-    if "read" not in counts and call.cache_write_tokens is None:
-        call.quirk = "cache_counts_missing"
-    total, reasoning = counts.get("total"), counts.get("reasoning", 0)
-    return settle(call, total, reasoning, are_nested=False, input_includes_cache=input_includes_cache)
-
-
-def _calls(file: InputFile, observation: _Observation, trace: _Observation | None = None) -> Iterator[Record]:
+def _add(
+    nesting: Nesting, file: InputFile, observation: _Observation, trace: _Observation | None = None
+) -> Iterator[Record]:
+    """Yields nothing: the calls wait in `nesting`."""
     if observation.type is None:
         trace = observation.trace or observation
         inside = observation.observations or trace.observations or observation.data or ()
         found = (item for item in inside if not isinstance(item, str))
-        yield from file.each(found, partial(_calls, file, trace=trace))
+        yield from file.each(found, partial(_add, nesting, file, trace=trace))
+        return
+    kind, parent, call = observation.type.upper(), observation.parent_observation_id, None
     # Spans and agents repeat the usage of the generations under them.
-    elif observation.type.upper() == "GENERATION" and any((counts := _counts(observation)).values()):
-        if counts.keys() == {"total"} or not observation.id:
-            raise BadRecord("the generation has no id, or only a total count")
-        yield _fill_counts(
-            _call(observation, trace or observation), counts, file.options.input_includes_cache
-        )
+    if kind == "GENERATION" and (
+        counts := langfuse_usage.counts(observation.usage_details, observation.usage)
+    ):
+        call = _call(observation, trace or observation)
+        call.line = file.line
+        langfuse_usage.fill(call, counts, file.options.input_includes_cache)
+    key = partial(span_key, observation.trace_id)
+    role = _ROLES.get(kind, "other")
+    nesting.add(key(observation.id), parent and key(parent), observation.start_time, role, call)
 
 
 def _call(observation: _Observation, trace: _Observation) -> Call:
     """Sessions and traces mix many prompts, so neither is taken for a conversation."""
+    if not observation.id:
+        raise BadRecord("the generation has no id")
     metadata = nested(_METADATA, observation.metadata) or _Metadata()
     attributes = nested(_ATTRIBUTES, metadata.attributes) or _Attributes()
-    own_id = (
-        f"span:{observation.trace_id}:{observation.id}"  # as in the OpenTelemetry export of the same trace
-    )
+    own_id = span_key(observation.trace_id, observation.id)
     if from_litellm := _LITELLM_ID.fullmatch(observation.id):
         own_id = response_id(from_litellm[1])
     return Call(
@@ -172,6 +133,7 @@ def _observation(row: Row) -> _Observation:
     return _Observation(
         id=row.text("id") or "",
         trace_id=row.text("trace_id"),
+        parent_observation_id=row.text("parent_observation_id"),
         project_id=row.text("project_id"),
         type=row.text("type"),
         start_time=str(row.required_instant("start_time")),
@@ -186,20 +148,22 @@ def _observation(row: Row) -> _Observation:
 
 
 def _read(file: InputFile) -> Iterator[Record]:
-    table = find_table(file, *_COLUMNS)
-    if table is None:
-        is_blob = file.looks_like(lambda record: "start_time" in record)
-        return file.json(_BlobObservation if is_blob else _Observation, partial(_calls, file))
-    if not table.has("usage_details"):
-        raise BadFile("this Langfuse export has no cache counts. Export it with the usage details.")
-    return table.records(lambda row: _calls(file, _observation(row)))
+    with closing(Nesting()) as nesting:
+        if (table := find_table(file, *_COLUMNS)) is None:
+            is_blob = file.looks_like(lambda record: "start_time" in record)
+            yield from file.json(_BlobObservation if is_blob else _Observation, partial(_add, nesting, file))
+        elif table.has("usage_details"):
+            yield from table.records(lambda row: _add(nesting, file, _observation(row)))
+        else:
+            raise BadFile("this Langfuse export has no cache counts. Export it with the usage details.")
+        yield from nesting.innermost_calls()
 
 
 def _is_langfuse(record: Json) -> bool:
     if "observations" in record or "trace" in record:
-        return _is_langfuse((record.get("observations") or record["trace"]["observations"])[0])
+        return any(map(_is_langfuse, record.get("observations") or record["trace"]["observations"]))
     if "data" in record:
-        return _is_langfuse(record["data"][0])
+        return any(map(_is_langfuse, record["data"]))
     if "traceId" in record and "startTime" in record:
         return "type" in record and ("usageDetails" in record or "usage" in record)
     return "usage_details" in record and "start_time" in record and "type" in record
@@ -211,5 +175,4 @@ READER = Reader(
     1,
     lambda file: file.looks_like(_is_langfuse) or find_table(file, *_COLUMNS) is not None,
     _read,
-    lines_stand_alone=True,
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
+from typing import Any
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
@@ -14,7 +15,7 @@ from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
 from cacheledger.readers.gateways.fields import Time, cell_json, instant, nested, short_labels, start
-from cacheledger.readers.gateways.platforms import platform_named
+from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 
@@ -97,7 +98,7 @@ class _Entry(Struct, gc=False):
 
 
 _METADATA, _RESPONSE = Decoder(_Metadata, strict=False), Decoder(_Response, strict=False)
-_TAGS = Decoder(list[object])
+_TAGS = Decoder(Any)
 
 
 def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
@@ -112,10 +113,9 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
         raise BadRecord("the call has no request id")
     metadata = nested(_METADATA, entry.metadata) or _Metadata()
     response = nested(_RESPONSE, entry.response) or _Response()
-    is_batch, includes_cache = (
-        "batch" in (entry.call_type or ""),
-        file.options.input_includes_cache is not False,
-    )
+    is_batch = "batch" in (entry.call_type or "")
+    includes_cache = file.options.input_includes_cache is not False
+    user = metadata.user_api_key_user_email or entry.user or metadata.user_api_key_user_id or entry.end_user
     call = Call(
         request_id=response_id(request_id),
         started_at=start(entry.start_time),
@@ -130,13 +130,9 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
         input_includes_writes=includes_cache,
         output_tokens=entry.completion_tokens or 0,
         reported_cost_usd=cost or None,  # zero also stands for a model without a price
-        team=metadata.user_api_key_team_alias or entry.team_id or metadata.user_api_key_team_id,
-        user=metadata.user_api_key_user_email
-        or entry.user
-        or metadata.user_api_key_user_id
-        or entry.end_user
-        or None,
-        api_key=metadata.user_api_key_alias or entry.api_key or metadata.user_api_key_hash,
+        team=metadata.user_api_key_team_alias or entry.team_id or metadata.user_api_key_team_id or None,
+        user=user or None,
+        api_key=metadata.user_api_key_alias or entry.api_key or metadata.user_api_key_hash or None,
         tags=short_labels(nested(_TAGS, entry.request_tags)),
     )
     if usages := [*filter(None, (metadata.usage_object, metadata.additional_usage_values, response.usage))]:

@@ -5,31 +5,41 @@ from contextlib import closing
 
 from cacheledger.errors import BadFile
 from cacheledger.files.input_file import InputFile, Json
-from cacheledger.readers.gateways import otel_claude_code, otlp
-from cacheledger.readers.gateways.otel_spans import Spans
+from cacheledger.readers.gateways import otel_claude_code, otel_spans, otlp
+from cacheledger.readers.gateways.nesting import Nesting
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Record
 
 _ROOTS = ("resourceSpans", "resourceLogs", "resourceMetrics")
 _REPEATS_OF_EVENTS = ("claude_code.token.usage", "claude_code.llm_request")
+_ONLY_REPEATS = (
+    "Claude Code's metrics and spans only repeat its events. Set OTEL_LOGS_EXPORTER=otlp and load the logs."
+)
+_NO_USAGE = (
+    "this OpenTelemetry export has no token counts that we read. "
+    "Export spans with gen_ai.usage attributes, or Claude Code's api_request events."
+)
 
 
 class _Export:
     def __init__(self, file: InputFile) -> None:
-        self.file, self.spans, self.events = file, Spans(file), otel_claude_code.Events()
-        self.has_events = self.has_repeats = False
+        self.file, self.nesting, self.events = file, Nesting(), otel_claude_code.Events()
+        self.has_repeats = False
 
-    def feed(self, envelope: otlp.Envelope) -> Iterator[Record]:
+    def _feed(self, envelope: otlp.Envelope) -> Iterator[Record]:
         return self.file.each(otlp.items(envelope), lambda found: self._see(*found))
 
     def _see(self, item: otlp.Item, attributes: otlp.Attributes) -> Iterable[Record]:
         self.has_repeats |= item.name in _REPEATS_OF_EVENTS
         if otel_claude_code.is_request(item, attributes):
-            self.has_events = True
             return self.events.calls(item, attributes)
         if item.span_id and not (item.time_unix_nano or item.observed_time_unix_nano):
-            self.spans.add(item, attributes)
+            otel_spans.add(self.nesting, self.file, item, attributes)
         return ()
+
+    def calls(self) -> Iterator[Record]:
+        yield from self.file.json(otlp.Envelope, self._feed)
+        yield from self.nesting.innermost_calls()
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -38,18 +48,12 @@ def _read(file: InputFile) -> Iterator[Record]:
             "these Claude Code events have been taken out of their OTLP envelope, which holds their times. "
             "Load what the collector's file exporter writes."
         )
-    export = _Export(file)
-    with closing(export.spans):
-        yield from file.json(otlp.Envelope, export.feed)
-        has_calls = export.has_events
-        for call in export.spans.calls():
-            has_calls = True
+    export, call = _Export(file), None
+    with closing(export.nesting):
+        for call in export.calls():
             yield call
-    if export.has_repeats and not has_calls:
-        raise BadFile(
-            "Claude Code's metrics and spans only repeat its events. "
-            "Set OTEL_LOGS_EXPORTER=otlp and load the logs instead."
-        )
+    if call is None and not file.rejected:
+        raise BadFile(_ONLY_REPEATS if export.has_repeats else _NO_USAGE)
 
 
 def _is_envelope(record: Json) -> bool:

@@ -25,7 +25,7 @@ class Events:
     def calls(self, item: Item, attributes: Attributes) -> Iterator[Call]:
         call, session = _call(item, attributes), attributes.text("session.id")
         source = attributes.text("query_source") or ""
-        # Parallel subagents of one type share a name, and old versions name nobody, so those have no conversation.
+        # Parallel subagents share a name, and old versions name nobody, so neither has a conversation.
         if source.startswith(("repl_main_thread", "sdk")):
             call.conversation_id, call.thread = session, "main"
             if session in self.compacted:
@@ -43,29 +43,25 @@ def _call(item: Item, attributes: Attributes) -> Call:
     ended_at = instant(text("event.timestamp")) or from_nanoseconds(
         item.time_unix_nano or item.observed_time_unix_nano
     )
-    fresh, output, request_id, cost = (
-        count("input_tokens"),
-        count("output_tokens"),
-        text("request_id"),
-        text("cost_usd"),
-    )
+    fresh, output, cost = count("input_tokens"), count("output_tokens"), text("cost_usd")
     if ended_at is None or fresh is None:
         raise BadRecord("the event has no time or no input count")
+    fingerprint = f"claude_code_otel:{text('session.id')}:{ended_at.timestamp()}:{fresh}.{output}"
+    reads = count("cache_read_tokens")
     return Call(
-        request_id=request_id
-        or f"claude_code_otel:{text('session.id')}:{ended_at.timestamp()}:{fresh}.{output}",
-        transport_id=request_id,
+        request_id=text("request_id") or fingerprint,
         copy_rank=8,  # a transcript also has the writes' lifetimes
         started_at=ended_at - timedelta(milliseconds=float(text("duration_ms") or 0)),
         ended_at=ended_at,
         model=text("model"),
         speed=text("speed"),
         input_tokens=fresh,
-        cache_read_tokens=count("cache_read_tokens") or 0,
+        cache_read_tokens=reads or 0,
         cache_write_tokens=count("cache_creation_tokens"),
         output_tokens=output or 0,
         reported_cost_usd=Decimal(cost) if cost else None,
         agent="claude_code",
+        quirk="cache_counts_missing" if reads is None else None,
         user=text("user.email", "user.account_uuid", "user.id"),
         team=attributes.team,
         tags=attributes.tags,

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 _PLATFORMS = {
     "bedrock|^aws$": "bedrock",
-    "vertex": "vertex",
+    r"vertex(?!\.agent)": "vertex",  # Google's agent kit calls itself gcp.vertex.agent, whoever answers
     "azure|^az[._]": "azure",
     "openrouter": "openrouter",
-    r"^(gemini|google|gcp\.gemini)$": "gemini_api",
+    r"^(gcp\.)?gemini$": "gemini_api",
     "copilot": "github_copilot",
 }
 

@@ -1,0 +1,52 @@
+"""In a trace, wrappers repeat the usage of the calls below them, which can be anywhere in the file."""
+
+import pickle
+import sqlite3
+from collections.abc import Iterator
+from typing import Literal
+
+from cacheledger.records import Call
+
+# An agent sums every call below it. Any other span repeats only those with no agent or tool in between:
+# some frameworks hang a tool, and the calls that the tool makes, under the call that asked for it.
+Role = Literal["agent", "tool", "other"]
+
+_INNERMOST = """
+    with recursive above(id, is_same_call) as (
+        select parent, role = 'other' from spans where call is not null
+        union
+        select parent, is_same_call and role = 'other' from spans join above using (id)
+    )
+    select call from spans
+    where call is not null and not case
+        when role != 'other' then id in (select id from above where id is not null)
+        -- An id that several spans share cannot show which of them is the parent.
+        else id in (select id from above where id is not null and is_same_call)
+            and not exists (select 1 from spans as twin where twin.id = spans.id and twin.at != spans.at)
+    end
+    order by rowid
+"""
+
+
+class Nesting:
+    """Spans wait in a temporary database, which moves to disk as it grows, until all have been seen."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")
+        self._db.execute("create table spans (id text, parent text, at text, role text, call blob)")
+
+    def add(self, span_id: str, parent_id: str | None, at: object, role: Role, call: Call | None) -> None:
+        row = (span_id, parent_id, str(at), role, call and pickle.dumps(call))
+        self._db.execute("insert into spans values (?, ?, ?, ?, ?)", row)
+
+    def innermost_calls(self) -> Iterator[Call]:
+        self._db.execute("create index by_id on spans (id, at, parent, role)")
+        return (pickle.loads(call) for (call,) in self._db.execute(_INNERMOST))
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def span_key(trace_id: str | None, span_id: str) -> str:
+    """The same in Langfuse's and OpenTelemetry's exports of one trace, so that its calls count once."""
+    return f"span:{trace_id}:{span_id}"

@@ -36,12 +36,32 @@ class TeamRule(Struct, kw_only=True):
 
 
 class UserPrice(Struct, kw_only=True):
+    """Either a discount or rates. docs/prices.md says what a blank covers and inherits."""
+
     line: int
+    platform: str | None = None
+    provider: str | None = None
     model: str | None = None
+    service_tier: str | None = None
+    region: str | None = None
+    is_peak: bool | None = None
+    context_band: str | None = None
     valid_from: Instant | None = None
+    valid_to: Instant | None = None  # the first instant not covered
+    discount_percent: Decimal | None = None
+    input_rate: Decimal | None = None
+    read_rate: Decimal | None = None
+    write_rate: Decimal | None = None
+    long_write_rate: Decimal | None = None
+    output_rate: Decimal | None = None
+    audio_input_rate: Decimal | None = None
+    audio_read_rate: Decimal | None = None
+    storage_rate: Decimal | None = None
+    search_rate: Decimal | None = None
 
 
 class UserAlias(Struct, kw_only=True):
     line: int
     alias: str
     model: str
+    platform: str | None = None

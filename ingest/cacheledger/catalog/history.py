@@ -1,0 +1,100 @@
+"""One listing's price history: upstream's standard rates, corrected, then multiplied for each tier."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+from cacheledger.catalog.inputs import DAWN, DUSK, Correction, Listing, corrections
+from cacheledger.catalog.upstream import SOURCE, TOKEN_RATES, Rates, Upstream
+
+TIERS = ("standard", "batch", "flex", "priority", "fast", "ultrafast")
+# What a rate follows in a tier that does not name it.
+_FOLLOWS = dict.fromkeys(TOKEN_RATES, "input_rate") | {
+    "read_rate": "read_rate",
+    "audio_read_rate": "read_rate",
+}
+
+
+class Card(NamedTuple):
+    rates: Rates
+    threshold: int | None
+    sources: list[str]
+
+
+class Period(NamedTuple):
+    service_tier: str
+    hours: str
+    context_band: str
+    valid_from: datetime
+    valid_to: datetime
+    card: Card
+
+
+class History:
+    def __init__(self, listing: Listing) -> None:
+        self._listing = listing
+        self._upstream = Upstream(listing)
+        self._corrections = [row for row in corrections("corrections.csv") if row.covers(listing)]
+        self._multipliers = [row for row in corrections("multipliers.csv") if row.covers(listing)]
+
+    def periods(self) -> Iterator[Period]:
+        edges = {
+            edge for row in self._corrections + self._multipliers for edge in (row.valid_from, row.valid_to)
+        }
+        spans = list(pairwise(sorted({DAWN, DUSK} | edges | self._upstream.changes)))
+        for key in product(TIERS, ("all", "off_peak", "peak"), ("base", "long")):
+            cards = [(self._card(*key, start), start, end) for start, end in spans]
+            for card, group in groupby(cards, lambda span: span[0]):
+                run = list(group)
+                if card:
+                    yield Period(*key, run[0][1], run[-1][2], card)
+
+    def _card(self, tier: str, hours: str, band: str, moment: datetime) -> Card | None:
+        card = self._standard(hours, band, moment)
+        if card is None or tier == "standard":
+            return card
+        if row := self._multiplier(tier, moment):
+            names = {"multiplier": "input_rate", "read_multiplier": "read_rate"}
+            factors = {names[name]: number for name, number in row.numbers.items()}
+            card.sources.append(row.cells["source"])
+        else:
+            if tier == "priority" and self._listing.provider == "openai" and tier not in self._upstream.tiers:
+                tier = "fast"  # one tier with two names
+            factors = (
+                self._upstream.tier_multipliers(tier, moment, band) if tier in self._upstream.tiers else {}
+            )
+        for column in TOKEN_RATES.keys() & card.rates.keys():
+            if factor := factors.get(column, factors.get(_FOLLOWS[column])):
+                card.rates[column] *= factor
+            else:
+                del card.rates[column]
+        return card if factors else None
+
+    def _standard(self, hours: str, band: str, moment: datetime) -> Card | None:
+        threshold = self._upstream.threshold(moment)
+        if band == "long" and threshold is None:
+            return None
+        rates = self._upstream.rates(moment, band) if hours == "all" else {}
+        sources = [SOURCE] if rates else []
+        for row in self._corrections:
+            in_band = row.cells["context_band"] in ("", band)
+            if row.holds_at(moment) and in_band and (row.cells["hours"] or "all") == hours:
+                rates |= row.numbers
+                sources.append(row.cells["source"])
+        if "input_rate" not in rates:
+            return None
+        if "write_rate" in rates and (long_write := self._multiplier("long_write", moment)):
+            rates["long_write_rate"] = rates["input_rate"] * long_write.numbers["multiplier"]
+        if self._listing.provider == "google":  # Gemini bills audio as text unless it lists a rate for it
+            rates.setdefault("audio_input_rate", rates["input_rate"])
+            if "read_rate" in rates:
+                rates.setdefault("audio_read_rate", rates["read_rate"])
+        return Card(rates, threshold, sources)
+
+    def _multiplier(self, applies_to: str, moment: datetime) -> Correction | None:
+        """The last row wins."""
+        rows = [
+            row for row in self._multipliers if row.cells["applies_to"] == applies_to and row.holds_at(moment)
+        ]
+        return rows[-1] if rows else None

@@ -1,0 +1,31 @@
+{% macro token_rates() %}
+    {{ return([
+        'input_rate', 'read_rate', 'write_rate', 'long_write_rate', 'output_rate', 'audio_input_rate', 'audio_read_rate'
+    ]) }}
+{% endmacro %}
+
+
+{# Charges that no tier or region changes. #}
+{% macro fee_rates() %}
+    {{ return(['storage_rate', 'search_rate']) }}
+{% endmacro %}
+
+
+{# Open ends are values, so that a lookup needs no null checks. #}
+{% macro first_instant() %}timestamp '1970-01-01 00:00:00'{% endmacro %}
+{% macro last_instant() %}timestamp '9999-12-31 00:00:00'{% endmacro %}
+{% macro longest_prompt() %}9000000000000000000{% endmacro %}
+
+
+{# Sixty bits of the text's MD5, equal on every engine. #}
+{% macro rate_id(text) -%}
+    {{ adapter.dispatch('rate_id', 'cacheledger')(text) }}
+{%- endmacro %}
+
+{% macro default__rate_id(text) -%}
+    cast('0x' || substr(md5({{ text }}), 1, 15) as bigint)
+{%- endmacro %}
+
+{% macro trino__rate_id(text) -%}
+    from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 15), 16)
+{%- endmacro %}

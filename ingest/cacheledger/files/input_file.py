@@ -24,6 +24,7 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 SAMPLE_RECORDS = 200
+INCOMPLETE_LINE = "the last line is incomplete; it loads once it has been written in full"
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 # What a conversion raises on a record of the wrong shape. msgspec's errors are ValueErrors.
 _MISSHAPEN = (BadRecord, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
@@ -93,7 +94,7 @@ class InputFile:
             return
         reason = _reason(error)
         if type(error) is msgspec.DecodeError and not self.text.endswith(b"\n"):
-            reason = "the last line is incomplete; it loads once it has been written in full"
+            reason = INCOMPLETE_LINE
         self.rejected.append(Rejected(line=line or self.line, reason=reason))
 
     def content_id(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
+from stat import S_ISREG
 
 from cacheledger.errors import UserError
 from cacheledger.settings.config import Config
@@ -36,7 +37,9 @@ class Found:
 
     @property
     def name(self) -> str:
-        return self.path if self.member is None else f"{self.path}/{self.member}"
+        """As it is stored and shown, which takes valid Unicode."""
+        name = f"{self.path}/{self.member}" if self.member else self.path
+        return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
 def discover(workspace: Workspace, config: Config, paths: Sequence[Path]) -> list[Found]:
@@ -58,8 +61,10 @@ def discover(workspace: Workspace, config: Config, paths: Sequence[Path]) -> lis
             stat = os.stat(path)  # noqa: PTH116 (pathlib doubles the time of a run with nothing new)
         except FileNotFoundError:
             continue  # purged since the walk, or a dangling link
+        if not S_ISREG(stat.st_mode):  # opening a pipe would wait for ever
+            continue
         for member in _members(path):
-            is_named = path in named and member is None
+            is_named = path in named and not member
             found.append(Found(path, member, source, captured, is_named, stat.st_size, stat.st_mtime_ns))
     return found
 
@@ -71,22 +76,33 @@ def _source_roots(
         if source.path is None:
             continue
         template = os.path.normpath(os.path.expanduser(source.path))  # noqa: PTH111
-        pattern = "".join(
-            f"(?P<{part}>[^/]+?)"
-            if index % 2
-            else re.escape(part).replace(r"\*", "[^/]*").replace(r"\?", ".")
-            for index, part in enumerate(_CAPTURE.split(Path(template).as_posix()))
-        )
         wildcard = _CAPTURE.sub("*", template.replace("[", "[[]"))
-        matches = glob(wildcard, root_dir=workspace.folder)  # noqa: PTH207 (the pattern may be absolute)
-        if must_exist and not matches and wildcard == template:
+        # pathlib's glob takes no absolute pattern.
+        matches = glob(wildcard, root_dir=workspace.folder, recursive=True)  # noqa: PTH207
+        if must_exist and not matches and not re.search(r"[*?]", wildcard):
             raise UserError(
                 f"{workspace.settings_file}: the path of source {name} does not exist: "
                 f"{workspace.folder / template}. Paths are relative to that file."
             )
+        pattern = _pattern(Path(template).as_posix())
         for match in matches:
-            captured = re.fullmatch(pattern, Path(match).as_posix())
-            yield str((workspace.folder / match).resolve()), name, captured.groupdict() if captured else {}
+            root = (workspace.folder / match).resolve()
+            parts = pattern.fullmatch(Path(match).as_posix())
+            captured = parts.groupdict() if parts else {}
+            if source.path.endswith("}/") and not root.is_dir():  # a stray file is no user or team
+                captured.pop(_CAPTURE.findall(template)[-1], None)
+            yield str(root), name, captured
+
+
+def _pattern(template: str) -> re.Pattern[str]:
+    pattern = ""
+    for index, part in enumerate(_CAPTURE.split(template)):
+        if index % 2:
+            pattern += f"(?P={part})" if f"(?P<{part}>" in pattern else f"(?P<{part}>[^/]+?)"
+        else:
+            text = re.escape(part).replace(r"\*\*/", "(?:.+/)?").replace(r"\*\*", ".*")
+            pattern += text.replace(r"\*", "[^/]*").replace(r"\?", ".")
+    return re.compile(pattern)
 
 
 def _walk(start: str) -> Iterator[str]:
@@ -106,8 +122,11 @@ def _unreadable(error: OSError) -> None:
 
 
 def _members(path: str) -> Sequence[str | None]:
-    if not path.lower().endswith(".zip") or not zipfile.is_zipfile(path):
+    if not path.lower().endswith(".zip"):
         return [None]
-    with zipfile.ZipFile(path) as archive:
-        names = dict.fromkeys(archive.namelist())
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = dict.fromkeys(archive.namelist())
+    except (OSError, zipfile.BadZipFile, NotImplementedError):
+        return [""]  # opening it as an archive fails again, and is then reported
     return [name for name in names if not name.endswith("/") and not name.startswith("__MACOSX/")]

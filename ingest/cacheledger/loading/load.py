@@ -15,12 +15,11 @@ from cacheledger.loading.discovery import discover
 from cacheledger.loading.landing import Placement, land, next_load_id
 from cacheledger.loading.pieces import Outcome, Piece, read_pieces
 from cacheledger.loading.planning import PIECE_BYTES, Job, Planner
-from cacheledger.readers import READERS
+from cacheledger.loading.refusals import check_mappings, failure_of, refuse_what_was_asked_for, unknown_format
 from cacheledger.settings.config import read_config
 from cacheledger.settings.store import store_settings
 from cacheledger.workspace import Workspace
 
-UNKNOWN_FORMAT = "not in a known format"
 Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
 
@@ -36,6 +35,7 @@ class LoadResult:
 def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | None = None) -> LoadResult:
     """Load `paths`, or the configured sources. The caller holds the workspace's lock."""
     config = read_config(workspace.settings_file)
+    check_mappings(workspace, config)
     found = discover(workspace, config, paths)
     with raw.connect(workspace) as db:
         store_settings(db, workspace, config)
@@ -59,14 +59,7 @@ def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | 
     files = planner.loaded | {job.row.path: job.row for job in jobs}
     result.passed_over = [files[file.name] for file in found if files[file.name].problem]
     result.unchanged_files = len(found) - result.read_files - len(result.passed_over)
-    named = {file.name for file in found if file.is_named}
-    refused = [file for file in result.passed_over if file.path in named]
-    if paths and not result.read_files + result.unchanged_files:
-        refused = result.passed_over
-        if not refused:
-            raise UserError(f"There are no files in {', '.join(map(str, paths))}.")
-    if refused:
-        raise UserError(_refusal(refused))
+    refuse_what_was_asked_for(config, found, result.passed_over, paths)
     return result
 
 
@@ -104,22 +97,31 @@ def _read_batches(batches: list[list[Piece]], spool: Path) -> Iterator[list[Outc
         yield from (read_pieces(batch, spool) for batch in batches)
         return
     from concurrent.futures import ProcessPoolExecutor, as_completed
+    from concurrent.futures.process import BrokenProcessPool
     from multiprocessing import get_context
 
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Spawned, because forking a process that runs DuckDB's threads can deadlock.
-    with ProcessPoolExecutor(min(len(batches), os.cpu_count() or 1), get_context("spawn")) as pool:
+    pool = ProcessPoolExecutor(min(len(batches), cores), get_context("spawn"))
+    try:
         for future in as_completed([pool.submit(read_pieces, batch, spool) for batch in batches]):
             yield future.result()
+    except BrokenProcessPool:
+        raise UserError(
+            "A reading process was killed, probably for lack of memory. Nothing was loaded."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _settle(job: Job, outcomes: dict[int, Outcome], planner: Planner, result: LoadResult) -> list[Placement]:
     """Complete the file's row from its pieces. If one failed, none lands and earlier rows stay."""
     row, parts = job.row, [outcomes[piece.number] for piece in job.pieces]
-    failure = next((part.failure for part in parts if part.failure), None)
+    failure = failure_of(job, parts)
     if failure or parts[0].format is None:
         if job.previous and job.previous.format:
             row = job.row = msgspec.structs.replace(job.previous)
-        row.problem = failure or (UNKNOWN_FORMAT if job.found.size else "empty")
+        row.problem = failure or unknown_format(job)
         row.is_failure = failure is not None
         return []
     row.format = parts[0].format
@@ -142,13 +144,3 @@ def _settle(job: Job, outcomes: dict[int, Outcome], planner: Planner, result: Lo
         result.rejected_count += part.rejected_count
     result.read_files += 1
     return placements
-
-
-def _refusal(files: list[raw.LoadedFile]) -> str:
-    lines = [f"{file.path}: {file.problem}" for file in files[:20]]
-    if any(file.problem == UNKNOWN_FORMAT for file in files):
-        titles = "; ".join(reader.title for reader in READERS)
-        lines.append(
-            f"Expected one of: {titles}. Any other log loads through a field mapping (docs/settings.md)."
-        )
-    return "\n".join(lines)

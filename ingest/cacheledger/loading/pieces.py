@@ -1,5 +1,6 @@
 """Read pieces of files into spool files. This runs in worker processes, so it never imports DuckDB."""
 
+import gzip
 import sqlite3
 import zipfile
 import zlib
@@ -14,15 +15,25 @@ from typing import IO
 import msgspec
 
 from cacheledger.errors import BadFile, BadRecord
-from cacheledger.files.input_file import InputFile
+from cacheledger.files.input_file import INCOMPLETE_LINE, InputFile
 from cacheledger.files.secrets import mask_secrets
 from cacheledger.readers import recognise
-from cacheledger.records import BilledCost, Call, Owned, Record, Usage, UsageBucket
+from cacheledger.records import BilledCost, Call, Owned, Record, Rejected, Usage, UsageBucket
 from cacheledger.settings.config import ReadOptions
 
-UNREADABLE = (BadFile, OSError, EOFError, zlib.error, zipfile.BadZipFile, sqlite3.Error, NotImplementedError)
+UNREADABLE = (
+    BadFile,
+    OSError,
+    EOFError,
+    zlib.error,
+    zipfile.BadZipFile,
+    sqlite3.Error,
+    NotImplementedError,
+    MemoryError,
+)
 _EARLIEST, _LATEST = datetime(2020, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
 _LARGEST_AMOUNT = 10**12
+_LARGEST_RECORD_BYTES = 2**20
 _masked = lru_cache(maxsize=4096)(mask_secrets)
 
 
@@ -45,6 +56,7 @@ class Outcome:
     failure: str | None = None
     record_count: int = 0
     rejected_count: int = 0
+    first_rejected: Rejected | None = None  # of the complete lines
     complete_bytes: int = 0
     complete_lines: int = 0
 
@@ -76,11 +88,22 @@ def _read(outcome: Outcome) -> Iterator[tuple[str, bytes]]:
                 outcome.record_count += 1
                 yield encoded
     except UNREADABLE as error:
-        outcome.failure = str(error) if isinstance(error, BadFile) else f"cannot be read: {error}"
+        outcome.failure = _failure(error)
         return
     outcome.rejected_count = len(file.rejected)
+    outcome.first_rejected = next((bad for bad in file.rejected if bad.reason != INCOMPLETE_LINE), None)
     outcome.complete_bytes, outcome.complete_lines = file.complete_bytes, file.complete_lines
     yield from _encode(file, list(file.rejected), piece.number)
+
+
+def _failure(error: Exception) -> str:
+    if isinstance(error, BadFile):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "one of its records does not fit in memory. Save it as JSON Lines, one call a line."
+    if isinstance(error, EOFError | zlib.error | zipfile.BadZipFile | gzip.BadGzipFile):
+        return "the archive is damaged or still being written. Copy or download it again."
+    return f"cannot be read: {getattr(error, 'strerror', None) or error}"
 
 
 def _encode(file: InputFile, records: Iterable[Record], piece: int) -> Iterator[tuple[str, bytes]]:
@@ -92,6 +115,8 @@ def _encode(file: InputFile, records: Iterable[Record], piece: int) -> Iterator[
                 _check(record)
                 _hide_keys(record)
             text = encode(record)
+            if len(text) > _LARGEST_RECORD_BYTES:
+                raise BadRecord("its tags are over 1 MiB")
             _validator(type(record)).decode(text)
         except (BadRecord, ValueError, TypeError, ArithmeticError) as error:
             file.reject(error, record.line)

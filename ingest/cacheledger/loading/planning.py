@@ -116,9 +116,11 @@ def _digest(path: str, size: int) -> str:
 
 
 def _line_starts(found: Found, start: int) -> Iterator[int]:
+    """`start` may be the very end: a log that grew while it was being read has been read past its size."""
     with Path(found.path).open("rb") as stream:
-        while start < found.size:
+        while True:
             yield start
             stream.seek(start + PIECE_BYTES)
             stream.readline(MAX_TEXT_BYTES)
-            start = stream.tell()
+            if (start := stream.tell()) >= found.size:
+                return

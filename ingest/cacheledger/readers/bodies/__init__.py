@@ -1,6 +1,6 @@
 """Providers' response bodies, as applications log them."""
 
-from cacheledger.readers.bodies import call_log
+from cacheledger.readers.bodies import bedrock_log, call_log, recorded_stream
 from cacheledger.readers.reader import Reader
 
-READERS: tuple[Reader, ...] = (call_log.READER,)
+READERS: tuple[Reader, ...] = (bedrock_log.READER, recorded_stream.READER, call_log.READER)

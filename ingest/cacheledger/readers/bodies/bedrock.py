@@ -19,9 +19,14 @@ def fill_converse(call: Call, body: Body, usage: Usage) -> None:
 
 def fill_counts(call: Call, counts: BedrockCounts) -> None:
     call.platform = "bedrock"
-    call.input_tokens, call.output_tokens = counts.input_token_count or 0, counts.output_token_count or 0
+    call.input_tokens, call.output_tokens = (
+        counts.input_token_count or 0,
+        counts.output_token_count or call.output_tokens,
+    )
     call.input_includes_reads = call.input_includes_writes = False
-    call.extra_output_tokens, call.quirk = 0, None if call.quirk != "refusal_may_be_unbilled" else call.quirk
+    call.extra_output_tokens = 0
+    if call.quirk == "input_convention_inferred":
+        call.quirk = None
     call.cache_read_tokens = counts.cache_read_input_token_count or call.cache_read_tokens
     if counts.cache_write_input_token_count is not None:
         call.cache_write_tokens = counts.cache_write_input_token_count

@@ -58,6 +58,10 @@ class Usage(anthropic.Usage, gc=False):
     cost: Decimal | dict[str, Any] | None = None
     cost_details: _CostDetails | None = None
     is_byok: bool | None = None
+    # LangChain and the AI SDK borrow providers' names for their counts, and give them other meanings.
+    langchain_details: Any = field(default=None, name="input_token_details")
+    ai_sdk_details: Any = field(default=None, name="inputTokenDetails")
+    ai_sdk_read: Any = field(default=None, name="cachedInputTokens")
     # Gemini Interactions
     total_input_tokens: int | None = None
     total_cached_tokens: int | None = None

@@ -7,7 +7,7 @@ from msgspec import Raw, field, json
 
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.readers.bodies import gemini, unpacking
-from cacheledger.readers.bodies.body import Body, decode_body, is_set
+from cacheledger.readers.bodies.body import Body, decode_body
 from cacheledger.readers.bodies.entry import Entry
 from cacheledger.readers.bodies.times import instant
 from cacheledger.readers.reader import Reader
@@ -21,7 +21,6 @@ _WRAPPING_KEYS = ("response", "result", "body", "modelOutput")
 
 class Line(Entry, gc=False):
     response: Body | list[Body] | str | None = None
-    error: Raw = Raw()
     # A batch result has a `response` too, and one of these beside it.
     custom_id: Raw = Raw()
     key: Raw = Raw()
@@ -54,11 +53,17 @@ def _is_entry(record: Json) -> bool:
     ) or _holds_body(record)
 
 
+def _recognises(file: InputFile) -> bool:
+    """Bedrock moves large bodies to a folder beside its log, which already counts those calls."""
+    path = f"{file.path.as_posix()}/{file.member or ''}"
+    return "/data/" not in path.partition("BedrockModelInvocationLogs")[2] and file.looks_like(_is_entry)
+
+
 def convert(file: InputFile, line: Line) -> Iterable[Record]:
     line.provider = line.provider or file.options.provider
     response = line.response
     if response is None:
-        return () if is_set(line.error) else unpacking.records(decode_body(file.text), line, file.content_id)
+        return unpacking.records(decode_body(file.text), line, file.content_id)
     if line.custom_id or line.processed_time or (not line.timestamp and (line.key or line.operation)):
         response = decode_body(file.text)
     elif line.cached_content and line.timestamp and _is_deletion(file, response):
@@ -78,7 +83,7 @@ READER = Reader(
     name="call_log",
     title="a call log of providers' response bodies or batch results",
     version=1,
-    recognises=lambda file: file.looks_like(_is_entry),
+    recognises=_recognises,
     read=_read,
     lines_stand_alone=True,
 )

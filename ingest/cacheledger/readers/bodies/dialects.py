@@ -11,11 +11,20 @@ from cacheledger.records import Call
 
 
 def has_usage(body: Body) -> bool:
-    return bool(body.usage or body.gemini_usage or body.bedrock_counts)
+    is_counted = body.gemini_usage and body.gemini_usage.prompt_token_count is not None
+    return bool(body.usage or is_counted or body.bedrock_counts)
+
+
+def has_input_count(body: Body) -> bool:
+    usage = body.usage
+    counts = (usage.input_tokens, usage.prompt_tokens, usage.converse_input) if usage else ()
+    return body.bedrock_counts is not None or any(count is not None for count in counts)
 
 
 def calls(body: Body, request_id: str, started_at: datetime) -> list[Call]:
     usage = body.usage
+    if usage and (usage.langchain_details or usage.ai_sdk_details or usage.ai_sdk_read):
+        raise BadRecord("its usage is a framework's, not a provider's. Map each count (docs/call-log.md)")
     if usage and _is_anthropic(body, usage):
         found = anthropic.calls(body, usage, request_id, started_at)
     else:
@@ -24,7 +33,7 @@ def calls(body: Body, request_id: str, started_at: datetime) -> list[Call]:
     if usage and (usage.is_byok is not None or request_id.startswith("gen-")):
         openai.fill_openrouter(found[-1], usage)
     if len(body.metadata) > len("null"):
-        tags = as_tags(json.decode(body.metadata))
+        tags = _labels(json.decode(body.metadata))
         for call in found:
             call.tags = tags
     return found
@@ -55,6 +64,12 @@ def _fill(call: Call, body: Body, usage: Usage | None) -> None:
         bedrock.fill_counts(call, body.bedrock_counts)
     else:
         raise BadRecord("its usage has no input count that we know. Log the provider's body untouched")
+
+
+def _labels(metadata: object) -> dict[str, str] | None:
+    """Applications put anything in a request's metadata, so whatever could be a sentence is left out."""
+    pairs = (as_tags(metadata) or {}).items() if isinstance(metadata, dict) else ()
+    return {name: value for name, value in pairs if len(value) <= 80 and len(value.split()) <= 4} or None
 
 
 def as_tags(labels: object) -> dict[str, str] | None:

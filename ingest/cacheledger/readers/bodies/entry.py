@@ -15,6 +15,9 @@ from cacheledger.records import Call, Owned
 
 Id = str | int | None
 
+_HOSTS = ("azure", "bedrock", "vertex", "openrouter")  # often given as the provider
+_THREADS: dict[Id, Literal["main", "subagent"]] = {"main": "main", "subagent": "subagent"}
+
 
 class Entry(Struct, gc=False):
     timestamp: Time | None = None
@@ -52,8 +55,10 @@ def attribute(record: Owned, entry: Entry) -> None:
     if entry.platform:
         record.platform = platform_named(entry.platform) or entry.platform.lower()
     if entry.provider:
-        record.provider = entry.provider.lower()
-        record.platform = record.platform or platform_named(entry.provider)
+        if (host := platform_named(entry.provider)) in _HOSTS:
+            record.platform = record.platform or host
+        else:
+            record.provider = entry.provider.lower()
     if entry.account:
         record.account = str(entry.account)
     if entry.workspace:
@@ -77,8 +82,6 @@ def describe(call: Call, entry: Entry) -> None:
         call.ended_at = instant(entry.ended_at)
     if entry.conversation_id not in (None, ""):
         call.conversation_id = str(entry.conversation_id)
-    if entry.thread == "main" or entry.thread == "subagent":
-        call.thread = entry.thread
     if entry.follows and call.iteration <= 1:
         call.follows = entry.follows
     if entry.service_tier and (entry.service_tier.lower() == "batch" or not call.service_tier):
@@ -89,4 +92,5 @@ def describe(call: Call, entry: Entry) -> None:
         call.client_version = str(entry.client_version)
     if entry.cached_content:
         call.explicit_cache = gemini.cache_name(entry.cached_content)
+    call.thread = _THREADS.get(entry.thread)
     call.effort = call.effort or entry.effort

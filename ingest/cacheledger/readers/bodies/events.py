@@ -67,6 +67,12 @@ class Stream:
         self.body.diagnostics = event.diagnostics or self.body.diagnostics
 
 
+def is_event(body: Body) -> bool:
+    """Whether it may be part of a stream, unlike a finished Messages body, a batch result or a cache."""
+    is_whole = body.type in ("message", "message_batch") or body.object == "chat.completion"
+    return not (is_whole or body.custom_id or body.name or body.status_code or body.cached_contents)
+
+
 def _snapshot(event: Body) -> Body | None:
     """The body as the event shows it, or None for an event that only carries text."""
     for inner in (event.message, event.response, event.interaction):

@@ -32,7 +32,8 @@ class _Candidate(Struct, rename="camel"):
 
 def is_partial(body: Body) -> bool:
     """Only the last chunk of a stream says why it finished."""
-    return body.gemini_usage is not None and not _FINISHED.search(bytes(body.candidates))
+    candidates = bytes(body.candidates)
+    return b'"content"' in candidates and not _FINISHED.search(candidates)
 
 
 def fill_generation(call: Call, body: Body, usage: GeminiUsage) -> None:

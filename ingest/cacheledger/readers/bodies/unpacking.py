@@ -26,7 +26,7 @@ class _BatchJob(Struct, rename="camel"):
 
 def records(response: Body | list[Body] | str, entry: Entry, make_id: MakeId) -> Iterable[Record]:
     if isinstance(response, Body):
-        if response.type != "message_delta" and dialects.has_usage(response) and response.name is None:
+        if response.type != "message_delta" and dialects.has_usage(response):
             return calls(response, entry, make_id)
         return _unwrap(respelled(response), entry, make_id)
     if isinstance(response, str):
@@ -102,14 +102,18 @@ def _unwrap(body: Body, entry: Entry, make_id: MakeId) -> Iterator[Record]:
     elif isinstance(inner, Body):
         if body.status_code and body.request_id:
             entry = structs.replace(entry, request_id=body.request_id)
-        yield from _batch(body, inner, entry, make_id) if _is_batch(body) else records(inner, entry, make_id)
+        yield from (
+            _batch(body, inner, entry, make_id) if _is_batch(body, inner) else records(inner, entry, make_id)
+        )
     elif bytes(body.status) not in _UNFINISHED and body.type != "message_batch":
         raise BadRecord("the response has no usage. Log the provider's body untouched (docs/call-log.md)")
 
 
-def _is_batch(body: Body) -> bool:
+def _is_batch(body: Body, inner: Body) -> bool:
+    if body.custom_id and (inner.status_code or inner.type == "succeeded" or inner.type in _BATCH_FAILURES):
+        return True
     is_job = body.name is not None and body.name.startswith("batches/")
-    return is_job or bool(body.custom_id or body.key or body.processed_time or body.model_output)
+    return is_job or bool(body.key or body.processed_time or body.model_output)
 
 
 def _batch(result: Body, inner: Body, entry: Entry, make_id: MakeId) -> Iterator[Record]:

@@ -1,0 +1,203 @@
+"""Any other JSON Lines, CSV or Parquet log, read through its source's `fields`."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import partial
+
+import msgspec
+
+from cacheledger.errors import BadFile, BadRecord
+from cacheledger.files.input_file import InputFile, Json
+from cacheledger.files.table import Row
+from cacheledger.readers.bodies import unpacking
+from cacheledger.readers.bodies.body import decode_body, respelled
+from cacheledger.readers.bodies.entry import Entry, describe
+from cacheledger.readers.bodies.times import instant
+from cacheledger.readers.paths import MappedTable, dig
+from cacheledger.readers.reader import Reader
+from cacheledger.records import Call, Record
+from cacheledger.settings.config import ReadOptions
+
+_PROVIDER_INCLUDES_CACHE = {"anthropic": False, "bedrock": False}
+_PROVIDER_INCLUDES_CACHE |= dict.fromkeys(("openai", "azure", "google", "gemini", "deepseek"), True)
+_SOME_CACHE_COUNT = re.compile(rb'"(?![^"]*(?:miss|no_?cache|uncached))[^"]*cache[^"]*":[1-9]', re.IGNORECASE)
+
+
+class _Counts(msgspec.Struct):
+    input_tokens: int | None = None
+    uncached_input_tokens: int | None = None
+    cache_read_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    cache_write_short_tokens: int | None = None
+    cache_write_long_tokens: int | None = None
+    output_tokens: int | None = None
+    extra_output_tokens: int | None = None
+    web_search_count: int | None = None
+
+
+_COUNTS = _Counts.__struct_fields__
+_USAGE_FIELDS = ("response", "usage", "input_tokens", "uncached_input_tokens")  # a mapping has one of these
+_CACHE_FIELDS = tuple(name for name in _COUNTS if name.startswith("cache_"))
+_FIELDS = (*Entry.__struct_fields__, "response", "usage", *_COUNTS)
+
+
+def mistake(options: ReadOptions) -> str | None:
+    """What is wrong with a source's `fields`, whatever its files hold."""
+    fields = options.fields or {}
+    for name in fields:
+        if name not in _FIELDS and not name.startswith("tag:"):
+            close = get_close_matches(name, _FIELDS, 1)
+            return f"has no field called `{name}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    if "timestamp" not in fields:
+        return "needs `timestamp`"
+    if sum(name in fields for name in _USAGE_FIELDS) != 1:
+        return "needs exactly one of " + ", ".join(f"`{name}`" for name in _USAGE_FIELDS)
+    if "response" in fields or "usage" in fields:
+        extra = next((name for name in _COUNTS if name in fields), None)
+        return extra and f"takes its counts from a whole body or usage object, so remove `{extra}`"
+    if "output_tokens" not in fields:
+        return "needs `output_tokens`"
+    is_ambiguous = "input_tokens" in fields and any(name in fields for name in _CACHE_FIELDS)
+    if is_ambiguous and _includes_cache(options) is None:
+        return (
+            "cannot tell whether `input_tokens` counts cached tokens: set the source's input_includes_cache"
+        )
+    return None
+
+
+def _includes_cache(options: ReadOptions) -> bool | None:
+    if options.input_includes_cache is None:
+        return _PROVIDER_INCLUDES_CACHE.get((options.provider or "").lower())
+    return options.input_includes_cache
+
+
+def needed_paths(options: ReadOptions) -> list[str]:
+    """A file that lacks one of these is some other file in the source's folder."""
+    return [path for name, path in (options.fields or {}).items() if name in ("timestamp", *_USAGE_FIELDS)]
+
+
+def _is_json(file: InputFile) -> bool:
+    paths = needed_paths(file.options)
+    return file.looks_like(lambda record: all(dig(record, path) is not None for path in paths))
+
+
+def _recognises(file: InputFile) -> bool:
+    if not file.options.fields:
+        return False
+    return _is_json(file) or MappedTable.find(file, needed_paths(file.options)) is not None
+
+
+def _read(file: InputFile) -> Iterator[Record]:
+    fields = file.options.fields or {}
+    if table := None if _is_json(file) else MappedTable.find(file, needed_paths(file.options)):
+        return _read_table(file, table, fields)
+    # A path that leads nowhere is probably misspelt, and must not pass for a count of zero.
+    seen = {name for name, path in fields.items() if file.looks_like(partial(_has, path))}
+    for name in {"output_tokens", "model"} & fields.keys() - seen:
+        raise BadFile(f"its first records have no `{fields[name]}`. Correct `{name}` in the source's fields.")
+
+    def convert(record: Json) -> list[Record]:
+        values = {name: value for name, path in fields.items() if (value := dig(record, path)) is not None}
+        return _records(values, seen, file.options, file.content_id)
+
+    return file.json(Json, convert)
+
+
+def _has(path: str, record: Json) -> bool:
+    return dig(record, path) is not None
+
+
+def _read_table(file: InputFile, table: MappedTable, fields: dict[str, str]) -> Iterator[Record]:
+    """A row's id comes from its mapped values, which stay the same when a spreadsheet saves it again."""
+    kinds = dict.fromkeys(_COUNTS, "count") | dict.fromkeys(("timestamp", "ended_at"), "time")
+    kinds |= dict.fromkeys(("response", "usage", "tags"), "json")
+    getters = {name: table.getter(path, kinds.get(name, "text")) for name, path in fields.items()}
+    seen, lookalikes = set(fields), dict[bytes, list[int]]()
+
+    def make_id(values: Json, row_digest: int) -> str:
+        digest = hashlib.sha256(msgspec.json.encode(values, order="sorted")).digest()[:12]
+        rows = lookalikes.setdefault(digest, [])
+        if row_digest not in rows:
+            rows.append(row_digest)
+        return f"sha:{digest.hex()}/{rows.index(row_digest)}"
+
+    def convert(row: Row) -> list[Record]:
+        values = {name: value for name, get in getters.items() if (value := get(row)) is not None}
+        return _records(values, seen, file.options, lambda: make_id(values, table.digest(row)))
+
+    return table.records(convert)
+
+
+def _records(values: Json, seen: set[str], options: ReadOptions, make_id: Callable[[], str]) -> list[Record]:
+    entry = msgspec.convert(values, Entry, strict=False)
+    entry.provider = entry.provider or options.provider
+    if not entry.timestamp:
+        raise BadRecord("its timestamp is missing")
+    if tags := {name[4:]: value for name, value in values.items() if name.startswith("tag:")}:
+        entry.tags = (entry.tags if isinstance(entry.tags, dict) else {}) | tags
+    if "response" in values:
+        response = values["response"]
+        text = response if isinstance(response, str) else msgspec.json.encode(response).decode()
+        return list(unpacking.records(text, entry, make_id))
+    if "usage" in values:
+        return list(_from_usage(values["usage"], entry, options, make_id))
+    call = Call(
+        request_id=str(entry.request_id) if entry.request_id else make_id(),
+        id_may_repeat=bool(entry.request_id),
+        started_at=instant(entry.timestamp),
+        model=entry.model,
+    )
+    _fill_counts(call, msgspec.convert(values, _Counts, strict=False), seen, options)
+    describe(call, entry)
+    return [call]
+
+
+def _from_usage(usage: object, entry: Entry, options: ReadOptions, make_id: Callable[[], str]) -> list[Call]:
+    text = msgspec.json.encode(msgspec.json.decode(usage) if isinstance(usage, str) else usage)
+    key = b"usageMetadata" if b'"promptTokenCount"' in text else b"usage"
+    key = b"usage_metadata" if b'"prompt_token_count"' in text else key
+    body = respelled(decode_body(b'{"%s":%s}' % (key, text)))
+    calls = unpacking.calls(body, entry, make_id)
+    for call in calls:
+        if options.input_includes_cache is not None:
+            call.input_includes_reads = call.input_includes_writes = options.input_includes_cache
+    if not any(
+        call.cache_read_tokens or call.cache_write_tokens for call in calls
+    ) and _SOME_CACHE_COUNT.search(text):
+        raise BadRecord(
+            "its usage counts the cache under names that no provider uses. Map each count instead"
+        )
+    return calls
+
+
+def _fill_counts(call: Call, counts: _Counts, seen: set[str], options: ReadOptions) -> None:
+    given = counts.input_tokens if counts.uncached_input_tokens is None else counts.uncached_input_tokens
+    if given is None:
+        raise BadRecord("its usage is missing")
+    call.input_tokens, call.output_tokens = given, counts.output_tokens or 0
+    if counts.input_tokens is not None:
+        call.input_includes_reads = call.input_includes_writes = _includes_cache(options) is not False
+    call.cache_read_tokens = counts.cache_read_tokens or 0
+    call.extra_output_tokens = counts.extra_output_tokens or 0
+    call.web_search_count = counts.web_search_count or 0
+    short, long = counts.cache_write_short_tokens or 0, counts.cache_write_long_tokens or 0
+    if counts.cache_write_tokens or short or long or not seen.isdisjoint(_CACHE_FIELDS[1:]):
+        call.cache_write_tokens = total = max(counts.cache_write_tokens or 0, short + long, key=abs)
+        if long or "cache_write_long_tokens" in seen:
+            call.cache_write_long_tokens = long
+        elif "cache_write_short_tokens" in seen:
+            call.cache_write_long_tokens = total - short
+    if counts.cache_read_tokens is None and "cache_read_tokens" not in seen:
+        call.quirk = "cache_counts_missing"
+
+
+READER = Reader(
+    name="mapped_log",
+    title="any other log, through a source's `fields`",
+    version=1,
+    recognises=_recognises,
+    read=_read,
+    lines_stand_alone=True,
+)

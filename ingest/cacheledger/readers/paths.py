@@ -1,0 +1,69 @@
+"""Follow a dotted path into a JSON record, or into a table whose cells may hold JSON."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC
+from functools import lru_cache
+from typing import Any
+
+from msgspec import json
+
+from cacheledger.errors import BadFile
+from cacheledger.files.input_file import InputFile
+from cacheledger.files.table import Row, Table, find_table
+from cacheledger.readers.gateways.fields import cell_json
+from cacheledger.records import Record
+
+
+@lru_cache(maxsize=256)
+def _splits(path: str) -> list[tuple[str, str]]:
+    """Each way to cut a path into a key and the rest, longest key first: keys may hold dots themselves."""
+    parts = path.split(".")
+    return [(".".join(parts[:cut]), ".".join(parts[cut:])) for cut in range(len(parts), 0, -1)]
+
+
+def dig(value: Any, path: str) -> Any:
+    """None where the path leads nowhere. A number picks from a list, and JSON inside a string is opened."""
+    if not path:
+        return None if value == "" else value
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        value = json.decode(value)
+    for key, rest in _splits(path):
+        if isinstance(value, dict) and key in value:
+            return dig(value[key], rest)
+        if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+            return dig(value[int(key)], rest)
+    return None
+
+
+class MappedTable:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._columns = [name for name in table.names if table.names.count(name) == 1]
+
+    @classmethod
+    def find(cls, file: InputFile, paths: list[str]) -> "MappedTable | None":
+        table = find_table(file, *(tuple(column for column, _ in _splits(path)) for path in paths))
+        return cls(table) if table else None
+
+    def records(self, convert: Callable[[Row], Iterable[Record]]) -> Iterator[Record]:
+        return self._table.records(convert)
+
+    def digest(self, row: Row) -> int:
+        return hash(tuple(row.text(name) for name in self._columns))
+
+    def getter(self, path: str, kind: str) -> Callable[[Row], Any]:
+        """A cell of the kind `count`, `time`, `json` or `text`, as the same value would be in JSON."""
+        found = next(((column, rest) for column, rest in _splits(path) if self._table.has(column)), None)
+        if found is None:
+            raise BadFile(f"it has no column `{path}`. Correct the source's fields.")
+        column, rest = found
+        if rest or kind == "json":
+            return lambda row: dig(_parsed(row, column), rest)
+        if kind == "time":
+            return lambda row: (at := row.instant(column)) and at.astimezone(UTC).isoformat()
+        return lambda row: row.count(column) if kind == "count" else row.text(column)
+
+
+def _parsed(row: Row, column: str) -> Any:
+    text = row.text(column) or ""
+    return json.decode(cell_json(row, column)) if text.startswith(("{", "[")) else text

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.grid import Header, numbered_rows
 from cacheledger.files.input_file import InputFile
-from cacheledger.files.numbers import MARK_EVIDENCE
+from cacheledger.files.numbers import COUNT_EVIDENCE, MARK_EVIDENCE
 from cacheledger.files.times import ORDER_EVIDENCE, named_period, parse_instant
 
 _BATCH_ROWS = 500
@@ -27,6 +27,8 @@ class Conventions:
         if self._header.delimiter is None:
             return mark == "."
         proven = _proven(self._marks, column)
+        if is_count and not self._marks.get(column):
+            proven = self._count_marks.get(column) or proven
         if len(proven) == 1:
             return mark in proven
         if is_count and not proven:
@@ -59,6 +61,10 @@ class Conventions:
     @cached_property
     def _marks(self) -> _Evidence:
         return self._search(MARK_EVIDENCE)
+
+    @cached_property
+    def _count_marks(self) -> _Evidence:
+        return self._search(COUNT_EVIDENCE)
 
     @cached_property
     def _orders(self) -> _Evidence:

@@ -1,5 +1,6 @@
 """A CSV or Parquet file as a header and numbered rows of text."""
 
+import codecs
 import csv
 import io
 import re
@@ -24,7 +25,7 @@ PARQUET_MAGIC = b"PAR1"
 _PARQUET_BATCH_ROWS = 5_000
 _DELIMITERS = ",;\t|"
 # What spreadsheets save. Given every code page to choose from, a short file's accents are misread.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "cp932"]
+_CODE_PAGES = ["cp1252", "gb18030", "cp932"]
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{|\[\s*[\[{\]"])')
 
 
@@ -52,7 +53,7 @@ def possible_headers(file: InputFile) -> tuple[Header, ...]:
     if file.head.startswith(PARQUET_MAGIC):
         with _parquet(file) as frame:
             return (Header(tuple(frame.collect_schema())),)
-    return () if _JSON_START.match(file.head) else _first_lines(file.head)
+    return () if _JSON_START.match(file.head) else _first_lines(file.head, file.encoding)
 
 
 def numbered_rows(file: InputFile, header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -60,20 +61,27 @@ def numbered_rows(file: InputFile, header: Header) -> Iterator[tuple[int, list[s
     return _csv_rows(file, header, header.delimiter) if header.delimiter else _parquet_rows(file)
 
 
-@lru_cache(maxsize=1)  # every reader asks about the same file in turn
-def _first_lines(head: bytes) -> tuple[Header, ...]:
+def _encoding(head: bytes, unicode_encoding: str) -> str:
+    """Valid Unicode is never put to a guess: most UTF-8 is also valid in some code page."""
+    with suppress(UnicodeError):
+        codecs.getincrementaldecoder(unicode_encoding)().decode(head)
+        return unicode_encoding
     import charset_normalizer
 
-    whole_lines = head[: (head.rfind(b"\n") + 1) & ~1] if len(head) > 2**15 else head  # no half character
-    match = charset_normalizer.from_bytes(whole_lines or head, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None:
-        return ()
-    headers = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", str(match))[: MAX_TITLE_LINES + 1], 1):
+    whole_lines = head[: head.rfind(b"\n") + 1] if len(head) > 2**15 else head  # no half character
+    match = charset_normalizer.from_bytes(whole_lines, cp_isolation=_CODE_PAGES, threshold=1).best()
+    return match.encoding if match else unicode_encoding
+
+
+@lru_cache(maxsize=1)  # every reader asks about the same file in turn
+def _first_lines(head: bytes, unicode_encoding: str) -> tuple[Header, ...]:
+    encoding, headers = _encoding(head, unicode_encoding), []
+    lines = re.split(r"\r\n?|\n", head.decode(encoding, "replace"))
+    for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], 1):
         for delimiter in filter(line.__contains__, _DELIMITERS):
             with suppress(csv.Error):
                 names = next(csv.reader([line.lstrip("\ufeff")], delimiter=delimiter, skipinitialspace=True))
-                headers.append(Header(tuple(map(str.strip, names)), number, delimiter, match.encoding))
+                headers.append(Header(tuple(map(str.strip, names)), number, delimiter, encoding))
     return tuple(headers)
 
 

@@ -16,7 +16,8 @@ _TWO_READINGS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 
 
 def _spelling(mark: str, grouping: str) -> str:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_SPACES}]\d{{2,3}})*[{grouping}{_SPACES}]\d{{3}}|\d+)"
+    """One separator throughout, or 1 234,567 would also read as a million."""
+    whole = rf"(?:[1-9]\d{{0,2}}(?P<gap>[{grouping}{_SPACES}])(?:\d{{2,3}}(?P=gap))*\d{{3}}|\d+)"
     return rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d{{1,4}})?"
 
 
@@ -29,6 +30,11 @@ MARK_EVIDENCE = {
         re.MULTILINE,
     )
     for mark, spelling in _SPELLINGS.items()
+}
+# A count has no fraction, so 1.234 in a column of counts shows that the decimal mark is the comma.
+COUNT_EVIDENCE = {
+    mark: re.compile(rf"^ *[1-9]\d{{0,2}}[{grouping}](?!000)\d{{3}} *$", re.MULTILINE)
+    for mark, grouping in ((".", ","), (",", "."))
 }
 
 

@@ -127,7 +127,7 @@ class Row:
         self.table, self.line, self._cells, self._positions = table, line, cells, table.positions
 
     def text(self, column: Column) -> str | None:
-        return self._cells[self._positions[column]].strip() or None
+        return self._cells[self._positions[column]].strip().replace("\u00a0", " ") or None
 
     def count(self, column: Column) -> int | None:
         position = self._positions[column]

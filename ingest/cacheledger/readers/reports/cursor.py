@@ -20,8 +20,8 @@ _NOT_CHARGED = re.compile(r"no charge|not charged|^free")
 def _call(seen: Counter[bytes], row: Row) -> Iterator[Record]:
     at, model = row.required_instant("Date"), row.text("Model")
     uncached, read, written, output = counts = [row.count(column) or 0 for column in _COUNTS]
-    if not any(counts) and row.count("Total Tokens"):
-        raise BadRecord("the row has a total but no counts by kind of token")
+    if not all(counts) and (row.count("Total Tokens") or 0) > sum(counts):
+        raise BadRecord("a count is blank or zero, and the others fall short of `Total Tokens`")
     kind, charge = (row.text("Kind") or "").lower(), (row.text("Cost") or "").lower()
     cost = None if charge in ("included", "free") else row.money("Cost")
     is_charged = charge != "free" and not _NOT_CHARGED.search(kind)

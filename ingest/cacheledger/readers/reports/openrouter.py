@@ -31,6 +31,7 @@ def _call(row: Row) -> Iterator[Record]:
     started_at, milliseconds = _started_at(row, generation_id), row.count("generation_time_ms")
     # With the customer's own key the upstream provider bills the tokens, and OpenRouter only a fee.
     upstream_cost, cost = row.money("byok_usage_inference"), row.money("cost_total")
+    reads = row.count("tokens_cached")
     yield Call(
         request_id=generation_id,
         started_at=started_at,
@@ -44,10 +45,11 @@ def _call(row: Row) -> Iterator[Record]:
         input_tokens=row.required_count("tokens_prompt"),
         input_includes_reads=True,
         input_includes_writes=True,
-        cache_read_tokens=row.count("tokens_cached") or 0,
+        cache_read_tokens=reads or 0,
         output_tokens=row.count("tokens_completion") or 0,
         reported_cost_usd=upstream_cost or cost,
         is_cost_billed=cost is not None and not upstream_cost,
+        quirk="cache_counts_missing" if reads is None else None,
     )
 
 

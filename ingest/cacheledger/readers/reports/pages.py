@@ -47,7 +47,7 @@ def read_results(
 
     def result(bucket: _Bucket, group_by: list[str], text: Raw) -> Iterable[Record]:
         start, end = bucket.starting_at or bucket.start_time, bucket.ending_at or bucket.end_time
-        return convert(period(_zoned(start), _zoned(end)), group_by, decode(text))
+        return convert(period(_in_utc(start), _in_utc(end)), group_by, decode(text))
 
     def results(page: _Page) -> Iterator[Record]:
         for bucket in [page] if page.data is None else page.data:
@@ -56,7 +56,8 @@ def read_results(
     return file.json(_Page, results)
 
 
-def _zoned(moment: datetime | None) -> datetime:
+def _in_utc(moment: datetime | None) -> datetime:
+    """The APIs' days are UTC, though a script may have saved them in its own zone."""
     if moment is None:
         raise LookupError
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

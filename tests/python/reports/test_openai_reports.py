@@ -1,0 +1,74 @@
+import re
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from cacheledger.errors import BadFile
+from fixtures import reports
+from fixtures.reports import Cost, Usage
+from support import read_file
+
+TIMES = {
+    "start_time": 1782000000,
+    "end_time": 1782086400,
+    "start_time_iso": "2026-06-21T00:00:00",
+    "end_time_iso": "2026-06-22T00:00:00",
+}
+
+
+@pytest.mark.parametrize("build", [reports.openai_usage_csv, reports.openai_usage_page])
+def test_input_includes_reads_and_writes(tmp_path, build):
+    usage = Usage(uncached=1, read=20, written=300, written_long=4_000, output=5)
+    name, (bucket, batch), _ = read_file(build(tmp_path / "usage", [usage, Usage(is_batch=True)]))
+    assert (name, bucket.own_date, bucket.request_count) == ("openai_usage", date(2026, 6, 21), 7)
+    assert (bucket.input_tokens, bucket.cache_read_tokens, bucket.output_tokens) == (4_321, 20, 5)
+    assert (bucket.cache_write_tokens, bucket.cache_write_long_tokens) == (4_300, 4_000)
+    assert bucket.input_includes_reads and bucket.input_includes_writes
+    assert (bucket.service_tier, batch.service_tier) == ("default", "batch")
+    assert bucket.grouped_by == "api_key_id,workspace_id,model,service_tier"
+
+
+@pytest.mark.parametrize("build", [reports.openai_cost_csv, reports.openai_cost_page])
+def test_line_items(tmp_path, build):
+    costs = [
+        Cost(kind="read", tokens=5_000),
+        Cost(kind="written_long", is_batch=True, is_long_context=True),
+        Cost(kind="web_search", amount="0.1"),
+    ]
+    name, (read, written, search), _ = read_file(build(tmp_path / "cost", costs))
+    assert (name, read.amount, read.currency) == ("openai_cost", Decimal("12.34"), "USD")
+    assert (read.model, read.token_kind, read.token_count) == (reports.GPT, "cache_read", 5_000)
+    assert (written.model, written.token_kind) == (reports.GPT, "cache_write_long")
+    assert (written.service_tier, written.context_band, written.token_count) == ("batch", "long", None)
+    assert (search.model, search.cost_type, search.amount) == (None, "web_search", Decimal("0.1"))
+
+
+def test_an_old_export_has_unknown_writes_and_idle_rows_are_passed_over(tmp_path):
+    counts = {"input_tokens": "31422.0", "input_cached_tokens": "0.0", "output_tokens": "5.0"}
+    _, (bucket,), rejected = read_file(reports.write_csv(tmp_path / "usage", [TIMES | counts, TIMES]))
+    assert (bucket.input_tokens, bucket.cache_write_tokens, rejected) == (31_422, None, [])
+    assert read_file(reports.write_csv(tmp_path / "idle", [TIMES]))[1:] == ([], [])
+
+
+def test_an_ungrouped_bill_is_unitemised_and_keeps_every_digit(tmp_path):
+    amounts = ["0.1234567890123456789012345678901234", "0E-6176"]
+    rows = [TIMES | {"amount_value": amount, "line_item": ""} for amount in amounts]
+    _, costs, _ = read_file(reports.write_csv(tmp_path / "cost", [*rows, TIMES]))
+    assert [(str(cost.amount), cost.cost_type) for cost in costs] == [
+        (amounts[0], "unitemised"),
+        ("0", "unitemised"),
+    ]
+
+
+def test_iso_times_stand_in_for_epochs_that_a_spreadsheet_rounded(tmp_path):
+    path = reports.openai_usage_csv(tmp_path / "usage", [Usage("2026-06-22")])
+    clean = read_file(path)
+    path.write_text(re.sub(r"\b178\d{7}\b", "1.78E+09", path.read_text()))
+    assert read_file(path) == clean
+
+
+def test_usage_of_other_products_is_named_as_such(tmp_path):
+    embeddings = TIMES | {"num_model_requests": 1, "input_tokens": 5}
+    with pytest.raises(BadFile, match="says nothing of caching"):
+        read_file(reports.write_csv(tmp_path / "usage", [embeddings]))

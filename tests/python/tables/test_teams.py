@@ -1,0 +1,70 @@
+import re
+from datetime import date
+
+import pytest
+
+from cacheledger.errors import UserError
+from cacheledger.files.secrets import mask_secrets
+from cacheledger.settings.config import Config
+from cacheledger.settings.teams import read_teams
+
+KEY = "sk-" + "simulated0" * 4
+
+
+@pytest.fixture
+def rules(tmp_path):
+    def rules(*lines, **settings):
+        path = tmp_path / "teams.csv"
+        path.write_text("\n".join(["field,pattern,team,valid_from,valid_to", *lines]))
+        return read_teams(path, Config(**settings))
+
+    return rules
+
+
+def test_a_missing_or_empty_file_has_no_rules(tmp_path):
+    assert read_teams(tmp_path / "teams.csv", Config()) == []
+    (tmp_path / "teams.csv").write_text("# nothing yet\n")
+    assert read_teams(tmp_path / "teams.csv", Config()) == []
+
+
+def test_rules_keep_their_order_tags_and_days(rules):
+    first, second = rules("API Key,a,A", "# user,b,B", "tag:env,prod,Ops,03/06/2026", date_order="dmy")
+    assert (first.line, first.field, first.team, first.valid_from) == (2, "api_key", "A", None)
+    assert (second.line, second.field, second.tag, second.valid_from) == (4, "tag", "env", date(2026, 6, 3))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matched", "other"),
+    [
+        ("search-*", "Search-EU", "research-eu"),
+        ("*@example.com", "dev@example.com", "dev@exampleXcom"),
+        ("key-?", "key-1", "key-12"),
+        ("key-[!0-4]", "key-5", "key-4"),
+        (r"C:\work\app (2)\*", r"c:\work\app (2)\src", r"c:\work\app 2\src"),
+        (KEY, mask_secrets(KEY), KEY),
+    ],
+)
+def test_patterns(rules, pattern, matched, other):
+    (rule,) = rules(f"project,{pattern},A")
+    assert re.search(rule.regex, matched)
+    assert not re.search(rule.regex, other)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("model,a,A", "`field` must be"),
+        ("tag:,a,A", "`field` must be"),
+        ("user,,A", "`pattern` is blank"),
+        ("user,a,", "`team` is blank"),
+        ("user,a", "the row has 2 cells"),
+        ("user,[z-a],A", "runs backwards"),
+        (f"api_key,{KEY}*,A", "keys are not stored"),
+        ("user,a,A,2026-06-02,2026-06-01", "`valid_to` is before"),
+        ("user,a,A,03/06/2026", "day first or month first"),
+    ],
+)
+def test_a_bad_rule_stops_the_run(rules, line, message):
+    with pytest.raises(UserError, match=f"teams.csv: line 2: .*{message}") as caught:
+        rules(line)
+    assert KEY not in str(caught.value)

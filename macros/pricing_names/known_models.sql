@@ -17,17 +17,21 @@ line_matches as (
     {{ cacheledger.match_spellings('written_lines', 'catalog_names') }}
 ),
 
+-- A catalog model's spelling narrows a line as it would a call: us.anthropic.* is regional Bedrock.
 price_lines as (
     select
         written.line,
-        {{ cacheledger.platform_name('written.platform') }} as platform,
-        case when written.provider = 'gemini' then 'google' else written.provider end as provider,
+        coalesce(
+            {{ cacheledger.platform_name('written.platform') }},
+            {{ cacheledger.spelled_platform('line_matches.spelling') }}
+        ) as platform,
+        written.provider,
         coalesce(
             line_matches.model,
             min(written.model) over (partition by {{ cacheledger.spelling_key('written.model') }})
         ) as model,
-        written.service_tier,
-        written.region,
+        coalesce(written.service_tier, {{ cacheledger.spelled_tier('line_matches.spelling') }}) as service_tier,
+        coalesce(written.region, {{ cacheledger.spelled_region('line_matches.spelling') }}) as region,
         written.is_peak,
         written.context_band,
         coalesce(written.valid_from, {{ cacheledger.first_instant() }}) as valid_from,

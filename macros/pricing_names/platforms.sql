@@ -1,8 +1,8 @@
-{# Our name for a platform. An agent is no platform, and an unlisted biller keeps its own name. #}
+{# Our name for a platform. An agent or a proxy is no platform, and an unlisted biller keeps its own name. #}
 {% macro platform_name(name) -%}
     {%- set key = cacheledger.spelling_key(name) -%}
     case
-        when {{ key }} in ('', 'unknown', 'claude-code', 'codex', 'gemini-cli') then null
+        when {{ key }} in ('', 'unknown', 'claude-code', 'codex', 'gemini-cli', 'litellm', 'litellm-proxy') then null
         {%- for platform, pattern in {
             'bedrock': 'bedrock|^(aws|amazon)$',
             'vertex': 'vertex|^gcp$',
@@ -24,7 +24,7 @@
     case
         when {{ name }} like 'openrouter/%' then 'openrouter'
         when {{ cacheledger.spelling_has(name, '^arn:aws|' ~ cacheledger.bedrock_prefix()) }} then 'bedrock'
-        when {{ cacheledger.spelling_has(name, 'publishers/|@(\\d{8}|default)') }} then 'vertex'
+        when {{ cacheledger.spelling_has(name, '^projects/|publishers/|@(\\d{8}|default)') }} then 'vertex'
         when {{ cacheledger.spelling_has(name, '^~?(anthropic|openai|google|deepseek)/') }} then 'openrouter'
         when {{ name }} like 'models/%' then 'gemini_api'
         {#- A gateway's route, as in groq/openai/gpt-oss-120b. #}

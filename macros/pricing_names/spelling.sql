@@ -51,6 +51,15 @@
 {%- endmacro %}
 
 
+{# From an OpenRouter variant, or the prefix of a line on OpenAI's bill. #}
+{% macro spelled_tier(name) -%}
+    coalesce(
+        {{ cacheledger.spelling_part(name, ':(batch)$', 1) }},
+        {{ cacheledger.spelling_part(name, '^(batch|flex|priority|fast|ultrafast)\\b[a-z ]*\\|', 1) }}
+    )
+{%- endmacro %}
+
+
 {% macro bedrock_prefix() -%}
     (^|/)([a-z-]+\.)?(anthropic|openai|amazon|deepseek|meta|mistral|cohere|qwen)\.
 {%- endmacro %}

@@ -42,12 +42,27 @@ SPELLINGS = [
         None,
     ),
     ("deepseek-chat", "", "openai", "deepseek-chat", "deepseek", None, None),
+    (
+        "projects/my-fast-app/locations/global/models/gemini-2.5-pro",
+        "",
+        "",
+        "gemini-2.5-pro",
+        "vertex",
+        "global",
+        None,
+    ),
+    ("groq/deepseek-r1", "", "", "deepseek-r1", "groq", None, None),
+    ("deepseek-chat-v9", "", "", "deepseek-chat-v9", "deepseek", None, None),
+    ("gpt-5-max", "openai", "", "gpt-5-max", "openai", None, None),
+    ("claude-4-sonnet-1m-thinking", "cursor", "", "claude-sonnet-4", "cursor", None, None),
+    ("gpt-5.4-extra-high", "cursor", "", "gpt-5.4", "cursor", None, None),
     ("mystery", "", "", "mystery", "unknown", None, None),
     ("", "", "anthropic", "unknown", "anthropic", None, None),
 ]
 
 USER_SPELLINGS = [
     ("Prod-Chat", "", "openai", "gpt-5.5", "azure", None, None),
+    ("prod-chat", "bedrock", "", "prod-chat", "bedrock", None, None),
     ("azure/prod-chat", "", "", "gpt-5.5", "azure", None, None),
     ("gpt-4o", "azure", "", "gpt-4.1", "azure", None, None),
     (
@@ -86,6 +101,11 @@ openai,,gpt-5.4,fast,long,,,,9,0.9,,40,
 ,,house-model,,,,,,1,0.5,,2,
 ,,claude-opus-9,,,,,,10,1,12.5,50,
 deepseek,,,,,,,25,,,,,
+,,us.anthropic.claude-sonnet-5,,,,,,1.5,0.15,2,8,
+anthropic,,claude-opus-4-8,fast,,,,,7,0.7,8,35,
+openai,,gpt-4.1,batch,,,,,,0.25,,,
+Vertex AI,,gemini-2.5-pro,,,,,100,,,,,
+antropic,,,,,,,5,,,,,
 """
 
 

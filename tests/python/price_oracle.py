@@ -58,6 +58,7 @@ class Corrected(NamedTuple):
 
 
 CORRECTED = [
+    Corrected("gemini-1.5-flash-8b", "upstream matches this name to 1.5 Flash by its prefix"),
     Corrected(
         "*",
         "upstream bills tiers as standard before it first checked them",

@@ -153,7 +153,7 @@ def _discount(row: Row) -> Decimal | None:
 
 
 def _end(valid_to: datetime | None) -> datetime | None:
-    """A date is the last day covered, as in teams.csv. A time of day is the instant at which the price ends."""
+    """A date is the last day covered, as in teams.csv. With a time, it is the instant the price ends."""
     if valid_to is None or valid_to.year == MAXYEAR:
         return None
     return valid_to + timedelta(days=1) if valid_to.time() == time.min else valid_to

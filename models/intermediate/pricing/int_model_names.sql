@@ -73,6 +73,7 @@ matched as (
         known_models.minimum_tokens,
         known_models.has_write_rate,
         matches.name_key,
+        matches.is_effort_dropped,
         coalesce(
             nullif(known_models.provider, 'unknown'),
             {{ cacheledger.spelled_maker('placed.bare_spelling') }},
@@ -100,11 +101,8 @@ resolved as (
             {{ cacheledger.spelled_region('own_spelling') }}, {{ cacheledger.spelled_region('alias_target') }}
         ) as name_region,
         case
-            when spelling like '%-fast%' and name_key not like '%-fast%' and model is not null then 'fast'
-            else coalesce(
-                {{ cacheledger.spelling_part('spelling', ':(batch)$', 1) }},
-                {{ cacheledger.spelling_part('spelling', '^(batch|flex|priority|fast|ultrafast)\\b[a-z ]*\\|', 1) }}
-            )
+            when is_effort_dropped and bare_spelling like '%-fast%' and name_key not like '%-fast%' then 'fast'
+            else {{ cacheledger.spelled_tier('spelling') }}
         end as name_tier,
         family,
         minimum_tokens,

@@ -72,7 +72,10 @@ rates as (
         {%- for rate in cacheledger.fee_rates() %}
         cast(coalesce(card.{{ rate }}, patch.{{ rate }}, listed.{{ rate }} * {{ share }}) as decimal(18, 8)) as {{ rate }},
         {%- endfor %}
-        coalesce(card.line, patch.line, discount.line) as line,
+        coalesce(card.line, discount.line, patch.{{ cacheledger.token_rates() | join(', patch.') }}) is not null
+            as is_contract,
+        concat_ws(' and ', cast(coalesce(card.line, discount.line) as varchar), cast(patch.line as varchar))
+            as line_numbers,
         listed.source
     from chosen
     left join list_rates as listed
@@ -95,7 +98,7 @@ select
         as max_prompt_tokens,
     valid_from,
     valid_to,
-    case when line is null then 'list' else 'contract' end as cost_basis,
+    case when is_contract then 'contract' else 'list' end as cost_basis,
     {{ (cacheledger.token_rates() + cacheledger.fee_rates()) | join(', ') }},
-    coalesce('prices.csv line ' || cast(line as varchar), source) as source
+    case when line_numbers = '' then source else 'prices.csv line ' || line_numbers end as source
 from rates

@@ -49,7 +49,9 @@ class Pricing:
             """from int_rates
             where platform = $1 and model = $2 and valid_from <= $3 and $3 < valid_to and service_tier = $4
                 and region = $5 and $6 between min_prompt_tokens and max_prompt_tokens
-                and is_peak = (date_trunc('hour', $3) in (select hour_start from int_peak_hours where platform = $1))""",
+                and is_peak = (date_trunc('hour', $3) in (
+                    select hour_start from int_peak_hours where platform = $1
+                ))""",
             platform,
             model,
             at,
@@ -84,7 +86,7 @@ def build(project, folder, reported):
         )
         db.executemany("insert into raw.reported values (?, ?, ?)", sorted(set(reported)))
     result = subprocess.run(
-        [sys.executable, "-m", "dbt.cli.main", "build"],
+        [sys.executable, "-m", "dbt.cli.main", "build", "--store-failures"],
         cwd=project,
         env=os.environ | {"CACHELEDGER_DIR": str(folder)},
         capture_output=True,

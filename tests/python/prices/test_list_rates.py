@@ -136,11 +136,11 @@ def test_costs_equal_genai_prices(listed):
     ],
 )
 def test_history_equals_model_prices(listed, platform, provider, model, since):
-    """The sources may differ on the day of a change, and on the Saturday before DeepSeek exempted weekends."""
+    """The sources may differ on the day of a change."""
     changes = listed.rows(
         "select valid_from from int_rates where platform = ? and model = ?", platform, model
     )
-    disputed = {str(row["valid_from"].date()) for row in changes} | {"2026-08-22"}
+    disputed = {str(row["valid_from"].date()) for row in changes}
     at, wrong = datetime.fromisoformat(since).replace(tzinfo=UTC), []
     while (at := at + timedelta(hours=19)) < datetime(2026, 10, 23, tzinfo=UTC):
         ours, theirs = listed.rate(platform, model, at), model_prices.rates(model, at, provider)
@@ -161,3 +161,16 @@ def test_break_even_reads(listed):
     assert reads["claude-opus-5-5"] == reads["gpt-6.1-sol"] == (1, 2)
     assert reads["gpt-5.5"] == reads["deepseek-flash"] == (0, None)
     assert reads["gpt-4"] == (None, None)
+
+
+def test_every_period_has_each_region_and_peak_flag(listed):
+    assert not listed.rows(
+        """select platform, model from int_rates
+        group by platform, model, service_tier, context_band, valid_from
+        having count(*) <> if(platform = 'deepseek', 6, 3)"""
+    )
+
+
+def test_an_unpublished_rate_is_null(listed):
+    assert listed.rate("azure", "gpt-5.5", region="government")["input_rate"] is None
+    assert not listed.rows(f"from int_rates where 0 in ({', '.join(COLUMNS)})")

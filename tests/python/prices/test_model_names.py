@@ -42,7 +42,10 @@ def test_one_row_for_each_reported_name(listed, contracted):
 def test_no_name_belongs_to_two_models(listed):
     assert not listed.rows(
         """select translate(name, '.:', '--')
-        from (select alias as name, model from catalog_aliases union all select model, model from catalog_models)
+        from (
+            select alias as name, model from catalog_aliases
+            union all select model, model from catalog_models
+        )
         group by all having count(distinct model) > 1"""
     )
 

@@ -32,9 +32,14 @@ COLUMNS = ("input_rate", "read_rate", "write_rate", "long_write_rate", "output_r
         ("openai", "gpt-5.5", {"prompt": 300_000}, "list", "10 1 10 ? 45"),
         ("openai", "gpt-5.4", {"tier": "priority", "prompt": 300_000}, "contract", "9 0.9 9 ? 40"),
         ("openai", "gpt-5", {}, "list", "1.25 0.125 1.25 ? 10"),
-        ("vertex", "gemini-3.5-flash", {}, "contract", "1.5 0.15 1.5 ? 9"),
+        ("vertex", "gemini-3.5-flash", {}, "list", "1.5 0.15 1.5 ? 9"),
         ("groq", "house-model", {"prompt": 10**7}, "contract", "1 0.5 ? ? 2"),
         ("bedrock", "claude-opus-9", {"region": "regional"}, "contract", "10 1 12.5 ? 50"),
+        ("bedrock", "claude-sonnet-5", {"region": "regional"}, "contract", "1.5 0.15 2 ? 8"),
+        ("bedrock", "claude-sonnet-5", {}, "contract", "1.8 0.18 2.25 3.6 9"),
+        ("anthropic", "claude-opus-4-8", {"tier": "fast"}, "contract", "7 0.7 8 ? 35"),
+        ("openai", "gpt-4.1", {"tier": "batch"}, "contract", "1 0.25 1 ? 4"),
+        ("vertex", "gemini-2.5-pro", {"prompt": 300_000}, "contract", "0 0 0 ? 0"),
         ("deepseek", "deepseek-flash", {"at": "2026-11-02 02:00"}, "contract", "0.225 0.0045 0.225 ? 0.9"),
     ],
 )
@@ -49,6 +54,12 @@ def test_rates_after_prices_csv(contracted, platform, model, when, basis, rates)
 def test_a_line_can_add_one_missing_rate(contracted):
     rate = contracted.rate("gemini_api", "gemini-3.5-flash")
     assert (rate["storage_rate"], rate["source"]) == (1, "prices.csv line 10")
+
+
+def test_lines_with_no_effect_are_found(contracted):
+    """Line 3 is another spelling of line 2's model, line 7 repeats line 6, and line 18 has a typing error."""
+    found = contracted.rows("from main_dbt_test__audit.every_price_line_applies order by line")
+    assert [row["line"] for row in found] == [3, 7, 18]
 
 
 def test_new_models_are_in_dim_models(contracted):

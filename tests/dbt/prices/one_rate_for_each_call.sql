@@ -1,0 +1,16 @@
+-- Two rates that could match one call would double its cost.
+select earlier.rate_id, later.rate_id as overlapping_rate_id
+from {{ ref('int_rates') }} as earlier
+inner join {{ ref('int_rates') }} as later
+    on earlier.platform = later.platform
+    and earlier.model = later.model
+    and earlier.service_tier = later.service_tier
+    and earlier.region = later.region
+    and earlier.is_peak = later.is_peak
+    and earlier.valid_from < later.valid_to
+    and later.valid_from < earlier.valid_to
+    and earlier.min_prompt_tokens <= later.max_prompt_tokens
+    and later.min_prompt_tokens <= earlier.max_prompt_tokens
+    and earlier.rate_id < later.rate_id
+union all
+select rate_id, rate_id from {{ ref('int_rates') }} group by rate_id having count(*) > 1

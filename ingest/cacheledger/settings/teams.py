@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from cacheledger.errors import BadFile, BadRecord, UserError
+from cacheledger.errors import BadRecord
 from cacheledger.files.grid import column_key
-from cacheledger.files.input_file import InputFile
 from cacheledger.files.secrets import mask_secrets
-from cacheledger.files.table import Row, require_table
-from cacheledger.settings.config import Config, ReadOptions
+from cacheledger.files.table import Row
+from cacheledger.settings.config import Config
 from cacheledger.settings.rows import TeamRule
+from cacheledger.settings.sheet import read_sheet
 
 _FIELDS = {column_key(field): field for field in ("api_key", "workspace", "user", "project", "source", "tag")}
 _GLOB_PART = re.compile(r"\*+|\[(?P<negated>!?+)(?P<members>[^\]]+)\]|.", re.DOTALL)
@@ -17,28 +17,7 @@ _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|&]")
 
 
 def read_teams(path: Path, config: Config) -> list[TeamRule]:
-    if not path.exists():
-        return []
-    file = InputFile(path, options=ReadOptions(date_order=config.date_order))
-    try:
-        if not any(line.strip()[:1] not in (b"", b"#") for _, line in file.lines()):
-            return []
-        rules = []
-        for row in require_table(file, "field", "pattern", "team").rows():
-            if not (row.text(row.table.names[0]) or "").startswith("#"):
-                rules.append(_rule(row))
-    except BadRecord as error:
-        raise UserError(f"{path}: line {file.line}: {error}.") from None
-    except BadFile as error:
-        raise UserError(f"{path}: {error}") from None
-    except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}.") from None
-    for misshapen in file.rejected:
-        raise UserError(
-            f"{path}: line {misshapen.line}: {misshapen.reason}. "
-            "Give a field, a pattern and a team, and put quotation marks around a cell that has a comma."
-        )
-    return rules
+    return read_sheet(path, config, ["field", "pattern", "team"], _rule)
 
 
 def _rule(row: Row) -> TeamRule:

@@ -79,7 +79,8 @@ class InputFile:
             try:
                 yield from convert(decode(text))
             except _MISSHAPEN as error:
-                self.reject(error)
+                if not text.isspace():
+                    self.reject(error)
 
     def each(self, items: Iterable[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
         """Convert rows, or the parts of one document, setting aside those that fail."""
@@ -90,8 +91,6 @@ class InputFile:
                 self.reject(error)
 
     def reject(self, error: Exception, line: int | None = None) -> None:
-        if self.text.isspace():
-            return
         reason = _reason(error)
         if type(error) is msgspec.DecodeError and not self.text.endswith(b"\n"):
             reason = INCOMPLETE_LINE

@@ -17,12 +17,14 @@ _INNERMOST = """
         union
         select parent, is_same_call and role = 'other' from spans join above using (id)
     )
-    select call from spans
+    select
+        call,
+        -- Redaction can give several spans one id, which then cannot show which of them is the parent.
+        exists (select 1 from spans as twin where twin.id = spans.id and twin.at != spans.at) as is_shared
+    from spans
     where call is not null and not case
         when role != 'other' then id in (select id from above where id is not null)
-        -- An id that several spans share cannot show which of them is the parent.
-        else id in (select id from above where id is not null and is_same_call)
-            and not exists (select 1 from spans as twin where twin.id = spans.id and twin.at != spans.at)
+        else id in (select id from above where id is not null and is_same_call) and not is_shared
     end
     order by rowid
 """
@@ -41,7 +43,10 @@ class Nesting:
 
     def innermost_calls(self) -> Iterator[Call]:
         self._db.execute("create index by_id on spans (id, at, parent, role)")
-        return (pickle.loads(call) for (call,) in self._db.execute(_INNERMOST))
+        for stored, is_shared in self._db.execute(_INNERMOST):
+            call = pickle.loads(stored)
+            call.id_may_repeat = bool(is_shared)
+            yield call
 
     def close(self) -> None:
         self._db.close()

@@ -68,7 +68,6 @@ def _call(file: InputFile, span: Item, attributes: Attributes, key: str, is_sum:
         line=file.line,
         request_id=response_id or key,
         transport_id=key if response_id else None,  # Langfuse's copy may have lost the response id
-        id_may_repeat=response_id is None,
         copy_rank=9,
         is_rollup=is_sum or max(prompt, reads or 0) > _LARGEST_PROMPT,
         started_at=started_at,

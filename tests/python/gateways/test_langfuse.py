@@ -1,0 +1,105 @@
+import polars
+import pytest
+
+from cacheledger.errors import BadFile
+from fixtures import gateways
+from fixtures.gateways import langfuse_blob, langfuse_download, langfuse_observation, span_id, write_csv
+from fixtures.turns import Turn, counted, read_calls, totals, write_json
+from support import read_file, write_jsonl
+
+TURNS = ONE, TWO = Turn(1, write=700, output=90, reasoning=30), Turn(2, read=8700)
+# The agent and the outer generation repeat the usage below them.
+TRACE = [
+    langfuse_observation(Turn(9), type="AGENT"),
+    langfuse_observation(Turn(8), parentObservationId=span_id(9)),
+    *(langfuse_observation(turn, parentObservationId=span_id(8)) for turn in TURNS),
+]
+BLOBS = [langfuse_blob(observation) for observation in TRACE]
+FORMS = {
+    "download.json": lambda path: write_json(path, langfuse_download(TRACE)),
+    "page.json": lambda path: write_json(path, {"data": TRACE, "meta": {"page": 1}}),
+    "table.csv": lambda path: write_csv(path, TRACE),
+    "blob.jsonl": lambda path: write_jsonl(path, BLOBS),
+    "blob.csv": lambda path: write_csv(path, BLOBS),
+    "blob.parquet": lambda path: polars.DataFrame(BLOBS).write_parquet(path),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_usage(usage, **options):
+        path = write_jsonl(tmp_path / "langfuse.jsonl", [langfuse_observation(ONE, usage)])
+        return read_calls(path, **options)
+
+    return read_usage
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_calls(name, tmp_path):
+    FORMS[name](tmp_path / name)
+    calls = read_calls(tmp_path)
+    assert counted(calls) == totals(TURNS)
+    assert [(call.started_at, call.quirk) for call in calls] == [(turn.at(), None) for turn in TURNS]
+
+
+def test_a_download_lends_its_user_and_tags(tmp_path):
+    download = langfuse_download(TRACE, userId="user-1", tags=["env:prod"])
+    call, _ = read_calls(write_json(tmp_path / "trace.json", download))
+    assert (call.user, call.tags) == ("user-1", {"env": "prod"})
+
+
+@pytest.mark.parametrize(
+    "writes",
+    [
+        {"input_cache_creation": 100, "input_cache_creation_5m": 400, "input_cache_creation_1h": 200},
+        {"input_cache_creation": 700, "input_ephemeral_1h_input_tokens": 200},
+        {
+            "input_cache_creation": 0,
+            "input_ephemeral_5m_input_tokens": 500,
+            "input_ephemeral_1h_input_tokens": 200,
+        },
+    ],
+)
+def test_writes_by_lifetime(read, writes):
+    (call,) = read({"input": 100, "output": 5} | writes)
+    assert (call.cache_write_tokens, call.cache_write_long_tokens) == (700, 200)
+
+
+def test_the_setting_decides_where_the_total_cannot(read):
+    usage = {"input": 8100, "input_cached_tokens": 8000, "output": 50, "total": 16150}
+    assert counted(read(usage)).fresh == 8100
+    assert counted(read(usage, input_includes_cache=True)).fresh == 100
+
+
+def test_absent_cache_counts_are_not_zero(read):
+    (call,) = read({"input": 8100, "output": 50})
+    assert call.quirk == "cache_counts_missing"
+
+
+def test_a_bare_total_is_set_aside(tmp_path):
+    path = write_jsonl(tmp_path / "langfuse.jsonl", [langfuse_observation(ONE, {"total": 9, "input": 0})])
+    _, calls, (rejected,) = read_file(path)
+    assert calls == []
+    assert "only a total" in rejected.reason
+
+
+@pytest.mark.parametrize("response_id", [None, "msg_1"])
+def test_the_same_span_from_a_collector_counts_once(response_id, tmp_path):
+    write_jsonl(tmp_path / "langfuse.jsonl", [langfuse_observation(ONE)])
+    span = gateways.span(ONE, {"gen_ai.response.id": response_id})
+    write_jsonl(tmp_path / "spans.jsonl", [gateways.otlp_spans(span)])
+    assert counted(read_calls(tmp_path)) == totals([ONE])
+
+
+def test_the_same_call_from_litellm_counts_once(tmp_path):
+    write_jsonl(
+        tmp_path / "langfuse.jsonl", [langfuse_observation(ONE, id="time-09-01-00-000000_chatcmpl-1")]
+    )
+    write_jsonl(tmp_path / "spend.jsonl", [gateways.litellm_row(ONE)])
+    assert counted(read_calls(tmp_path)) == totals([ONE])
+
+
+def test_a_table_without_usage_details_is_refused(tmp_path):
+    row = {name: value for name, value in BLOBS[-1].items() if name != "usage_details"}
+    with pytest.raises(BadFile, match="usage details"):
+        read_file(write_csv(tmp_path / "observations.csv", [row]))

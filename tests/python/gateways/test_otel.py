@@ -1,0 +1,127 @@
+from base64 import b64encode
+from dataclasses import replace
+
+import pytest
+
+from cacheledger.errors import BadFile
+from fixtures.agents import claude_transcript
+from fixtures.gateways import claude_event, otlp_events, otlp_spans, span, span_id
+from fixtures.turns import Turn, counted, once, read_calls, totals, write_json
+from support import read_file, write_jsonl
+
+ONE, TWO, THREE = Turn(1, write=700), Turn(2, read=8700), Turn(3, fresh=300)
+AGENT, TOOL = ({"gen_ai.operation.name": name} for name in ("invoke_agent", "execute_tool"))
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Each span gets a line of its own, as when a collector flushes often."""
+    return lambda *spans: read_calls(write_jsonl(tmp_path / "spans.jsonl", map(otlp_spans, spans)))
+
+
+def test_a_span_keeps_its_times_and_owner(read):
+    (call,) = read(span(ONE, {"gen_ai.provider.name": "aws.bedrock", "gen_ai.conversation.id": "chat"}))
+    assert (call.started_at, call.ended_at, call.conversation_id) == (ONE.at(), ONE.at(4), "chat")
+    assert (call.platform, call.team, call.tags) == ("bedrock", "search", {"service.name": "shop"})
+
+
+def test_googles_agent_kit_is_not_a_platform(read):
+    (call,) = read(span(ONE, {"gen_ai.system": "gcp.vertex.agent"}))
+    assert call.platform is None
+
+
+def test_tempo_and_a_collector_export_the_same_span(tmp_path):
+    write_jsonl(tmp_path / "collector.jsonl", [otlp_spans(span(ONE))])
+    ids = {name: b64encode(bytes.fromhex(span(ONE)[name])).decode() for name in ("traceId", "spanId")}
+    write_json(tmp_path / "tempo.json", {"batches": otlp_spans(span(ONE) | ids)["resourceSpans"]})
+    calls = read_calls(tmp_path)
+    assert (len(calls), counted(calls)) == (2, totals([ONE]))
+
+
+def test_open_inference_names(read):
+    counts = {"prompt": ONE.prompt, "completion": ONE.output}
+    counts |= {"prompt_details.cache_read": ONE.read, "prompt_details.cache_write": ONE.write}
+    names = {f"llm.token_count.{name}": count for name, count in counts.items()}
+    assert counted(read(span(ONE, names, has_usage=False))) == totals([ONE])
+
+
+@pytest.mark.parametrize(
+    ("turn", "total"), [(ONE, None), (replace(ONE, fresh=9000), 9000 + ONE.read + ONE.write + ONE.output)]
+)
+def test_input_that_leaves_out_the_cache_is_found_and_flagged(read, turn, total):
+    calls = read(span(turn, {"gen_ai.usage.input_tokens": turn.fresh, "gen_ai.usage.total_tokens": total}))
+    assert (counted(calls), calls[0].quirk) == (totals([turn]), "input_convention_inferred")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_wrappers_are_left_out_wherever_they_stand(read, order):
+    spans = [
+        span(Turn(9), AGENT),
+        span(Turn(8), parent=9),
+        span(Turn(7), parent=8, has_usage=False),
+        span(ONE, parent=7),
+    ]
+    assert counted(read(*spans[::order])) == totals([ONE])
+
+
+def test_a_call_does_not_wrap_the_calls_of_its_tool(read):
+    tool = span(Turn(7), TOOL, parent=1, has_usage=False)
+    spans = [span(Turn(9), AGENT), span(ONE, parent=9), tool, span(TWO, parent=7)]
+    assert counted(read(*spans)) == totals([ONE, TWO])
+
+
+def test_an_agent_with_nothing_below_it_is_a_rollup(read):
+    (call,) = read(span(ONE, AGENT))
+    assert call.is_rollup
+
+
+def test_spans_that_are_each_others_parents_end(read):
+    loop = [span(Turn(8), parent=9, has_usage=False), span(Turn(9), parent=8, has_usage=False)]
+    assert counted(read(*loop, span(ONE, parent=8))) == totals([ONE])
+
+
+def test_redacted_ids_neither_merge_nor_hide_calls(read):
+    spans = [span(turn, parent=1) | {"spanId": span_id(1)} for turn in (ONE, TWO)]
+    assert counted(read(*spans)) == totals([ONE, TWO])
+
+
+def test_one_bad_span_leaves_the_rest_of_its_batch(tmp_path):
+    batch = otlp_spans(span(ONE, {"gen_ai.usage.input_tokens": "many"}), span(TWO))
+    _, calls, rejected = read_file(write_jsonl(tmp_path / "spans.jsonl", [batch]))
+    assert (counted(calls), len(rejected)) == (totals([TWO]), 1)
+
+
+def test_events_keep_their_owner_and_thread(tmp_path):
+    events = [
+        claude_event(ONE, query_source="compact"),
+        claude_event(TWO),
+        claude_event(THREE, query_source="agent:Explore"),
+    ]
+    name, calls, _ = read_file(write_jsonl(tmp_path / "logs.jsonl", [otlp_events(*events)]))
+    assert (name, counted(calls)) == ("claude_code_otel", totals([ONE, TWO, THREE]))
+    assert (calls[0].started_at, calls[0].user, calls[0].team) == (ONE.at(), "dev@example.com", "search")
+    assert [(call.conversation_id, call.thread, call.follows) for call in calls] == [
+        (None, None, None),
+        ("session", "main", "compaction"),
+        (None, "subagent", None),
+    ]
+
+
+def test_an_event_its_span_and_its_transcript_are_one_call(tmp_path):
+    repeat = otlp_spans(span(ONE) | {"name": "claude_code.llm_request"})
+    write_jsonl(tmp_path / "collector.jsonl", [otlp_events(claude_event(ONE)), repeat])
+    write_jsonl(tmp_path / "session.jsonl", claude_transcript([ONE]))
+    assert [call.request_id for call in once(read_calls(tmp_path))] == ["msg_1"]
+
+
+@pytest.mark.parametrize(
+    ("document", "reason"),
+    [
+        (otlp_spans(span(ONE, has_usage=False)), "no token counts"),
+        (otlp_spans(span(ONE) | {"name": "claude_code.llm_request"}), "OTEL_LOGS_EXPORTER"),
+        ({"records": [{"attributes": {"event.name": "claude_code.api_request"}}]}, "OTLP envelope"),
+    ],
+)
+def test_an_export_without_calls_says_why(document, reason, tmp_path):
+    with pytest.raises(BadFile, match=reason):
+        read_file(write_json(tmp_path / "export.json", document))

@@ -45,6 +45,7 @@ class Corrected(NamedTuple):
     platform: str | None = None
     since: str = "0"
     until: str = "9"
+    above_tokens: int = 0
     only_with: str | None = None  # a count that must not be zero
 
     def covers(self, call):
@@ -53,11 +54,15 @@ class Corrected(NamedTuple):
             and call.service_tier in (self.tiers or (call.service_tier,))
             and self.platform in (None, call.platform)
             and self.since <= f"{call.started_at:%Y-%m-%d %H:%M}" < self.until
+            and call.prompt > self.above_tokens
             and (self.only_with is None or getattr(call, self.only_with) > 0)
         )
 
 
 CORRECTED = [
+    Corrected("ft:gpt-4o*", "upstream has no read rate", only_with="read"),
+    Corrected("gpt-*", "upstream has no 12-hour write rate", only_with="written_long"),
+    Corrected("claude-sonnet-4", "upstream omits the long band", above_tokens=200_000),
     Corrected("gemini-1.5-flash-8b", "upstream matches this name to 1.5 Flash by its prefix"),
     Corrected(
         "*",
@@ -70,9 +75,12 @@ CORRECTED = [
     Corrected("gemini-2.5-*", "launch read rate", until="2025-10-01"),
     Corrected("claude-opus-4-8", "fast mode was withdrawn", ("fast",), since="2026-12-01"),
     Corrected("gpt-4* o[134]* ft:*", "no batch read rate is published", ("batch",), only_with="read"),
-    Corrected("ft:gpt-4o*", "upstream has no read rate", only_with="read"),
-    Corrected("gpt-*", "upstream has no 12-hour write rate", only_with="written_long"),
-    Corrected("claude-sonnet-4-[56] claude-opus-4-6", "upstream omits the long band", platform="bedrock"),
+    Corrected(
+        "claude-sonnet-4-[56] claude-opus-4-6",
+        "upstream omits the long band",
+        platform="bedrock",
+        above_tokens=200_000,
+    ),
     Corrected(
         "gpt-5.6-luna gpt-5.6-terra", "upstream omits launch rates", platform="bedrock", until="2026-07-30"
     ),

@@ -72,14 +72,16 @@ class History:
         return card if factors else None
 
     def _standard(self, hours: str, band: str, moment: datetime) -> Card | None:
-        threshold = self._upstream.threshold(moment)
+        current = [row for row in self._corrections if row.holds_at(moment)]
+        thresholds = (int(cell) for row in current if (cell := row.cells["long_above_tokens"]))
+        threshold = next(thresholds, self._upstream.threshold(moment))
         if band == "long" and threshold is None:
             return None
         rates = self._upstream.rates(moment, band) if hours == "all" else {}
         sources = [SOURCE] if rates else []
-        for row in self._corrections:
+        for row in current:
             in_band = row.cells["context_band"] in ("", band)
-            if row.holds_at(moment) and in_band and (row.cells["hours"] or "all") == hours:
+            if in_band and (row.cells["hours"] or "all") == hours:
                 rates |= row.numbers
                 sources.append(row.cells["source"])
         if "input_rate" not in rates:

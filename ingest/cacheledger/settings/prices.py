@@ -32,7 +32,7 @@ _CHOICES = {
 }
 _SCOPE = ("platform", "provider", "model", *_CHOICES, "is_peak")
 _AMOUNTS = (*_DISCOUNT, *(name for names in _RATES.values() for name in names))
-_NOTES = ("note", "notes", "comment", "source")
+_NOTES = ("note", "notes", "comment", "comments", "remarks", "description", "source")
 _ALIAS = ("alias", "deployment", "spelling")
 _TARGET = ("model", "canonical")
 # Outside these bounds a rate is in the wrong unit, or too fine for the warehouse's eight decimals.

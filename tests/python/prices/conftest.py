@@ -23,6 +23,11 @@ FOLDERS = [
     "macros/pricing_names",
     "tests/dbt/prices",
 ]
+PACKAGE = """
+name: cacheledger
+test-paths: [tests/dbt]
+models: {cacheledger: {+materialized: table, marts: {+contract: {enforced: true, alias_types: false}}}}
+"""
 SOURCES = """
 sources:
   - name: raw
@@ -65,14 +70,19 @@ class Pricing:
 
 @pytest.fixture(scope="session")
 def pricing_project(tmp_path_factory):
-    """Only the pricing folders, so that these tests choose the reported names and parse little."""
+    """Only the pricing folders, so that these tests choose the reported names and parse little.
+
+    They are installed as a package, where a macro called without its namespace would fail.
+    """
     project = tmp_path_factory.mktemp("pricing_project")
+    package = project / "dbt_packages/cacheledger"
     for folder in FOLDERS:
-        shutil.copytree(ROOT / folder, project / folder)
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(ROOT / name, project)
-    (project / "models/sources.yml").write_text(SOURCES)
-    (project / "models/int_reported_models.sql").write_text("select * from raw.reported")
+        shutil.copytree(ROOT / folder, package / folder)
+    (package / "dbt_project.yml").write_text(PACKAGE)
+    (package / "models/sources.yml").write_text(SOURCES)
+    (package / "models/int_reported_models.sql").write_text("select * from raw.reported")
+    (project / "dbt_project.yml").write_text("{name: host, profile: cacheledger}")
+    shutil.copy(ROOT / "profiles.yml", project)
     return project
 
 
@@ -88,7 +98,7 @@ def build(project, folder, reported):
     result = subprocess.run(
         [sys.executable, "-m", "dbt.cli.main", "build", "--store-failures"],
         cwd=project,
-        env=os.environ | {"CACHELEDGER_DIR": str(folder)},
+        env=os.environ | {"CACHELEDGER_DIR": str(folder), "DO_NOT_TRACK": "1"},
         capture_output=True,
         text=True,
     )

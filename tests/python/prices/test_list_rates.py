@@ -36,6 +36,8 @@ def test_committed_seeds_are_the_generators_output():
         ("anthropic", "claude-sonnet-5-5 claude-sonnet-5-6", {}, "2 0.1 2.5 4 10"),
         ("anthropic", "claude-sonnet-5 claude-sonnet-5-5", {"at": "2026-10-06 23:59:59"}, "2 0.2 2.5 4 10"),
         ("anthropic", "claude-sonnet-4 claude-sonnet-4-5 claude-sonnet-4-6", {}, "3 0.3 3.75 6 15"),
+        ("anthropic", "claude-sonnet-4 claude-sonnet-4-5", {"prompt": 200_001}, "6 0.6 7.5 12 22.5"),
+        ("openai", "text-embedding-3-small", {"tier": "batch"}, "0.01 ? 0.01 ? ?"),
         ("anthropic", "claude-haiku-5-5", {"prompt": 100_000}, "0.1 0.01 0.125 0.2 0.5"),
         ("anthropic", "claude-haiku-5-5", {"prompt": 100_001}, "0.5 0.05 0.625 1 2.5"),
         ("anthropic", "claude-haiku-4-5", {"region": "regional"}, "1 0.1 1.25 2 5"),

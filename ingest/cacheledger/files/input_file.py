@@ -26,6 +26,7 @@ Json = dict[str, Any]
 SAMPLE_RECORDS = 200
 INCOMPLETE_LINE = "the last line is incomplete; it loads once it has been written in full"
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
+_NOT_QUITE_JSON = re.compile(rb"NaN|Infinity|\\u[dD][89a-fA-F]")
 # What a conversion raises on a record of the wrong shape. msgspec's errors are ValueErrors.
 _MISSHAPEN = (BadRecord, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
@@ -77,10 +78,23 @@ class InputFile:
         for line, text in self._texts():
             self.line, self.text = line, text
             try:
-                yield from convert(decode(text))
+                try:
+                    value = decode(text)
+                except msgspec.DecodeError as error:
+                    value = decode(self._mended(error))
+                yield from convert(value)
             except _MISSHAPEN as error:
                 if not text.isspace():
                     self.reject(error)
+
+    def _mended(self, error: msgspec.DecodeError) -> bytes:
+        """Python logs NaN, and text gets cut in the middle of an emoji. Neither should cost a call."""
+        if not isinstance(error, msgspec.ValidationError) and _NOT_QUITE_JSON.search(self.text):
+            with suppress(ValueError):
+                value = json.loads(self.text, parse_constant=lambda _: None)
+                self.text = json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
+                return self.text
+        raise error
 
     def each(self, items: Iterable[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
         """Convert rows, or the parts of one document, setting aside those that fail."""

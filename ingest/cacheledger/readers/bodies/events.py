@@ -27,7 +27,7 @@ class Stream:
         if self.body is None or event.type == "message_delta" or (found := _snapshot(event)) is None:
             return False
         this, following = self.body.id or self.body.response_id, found.id or found.response_id
-        if this or following:
+        if this:
             return this != following and (bool(following) or dialects.has_usage(found))
         return self.body.usage is not None
 

@@ -36,6 +36,11 @@ def is_partial(body: Body) -> bool:
     return b'"content"' in candidates and not _FINISHED.search(candidates)
 
 
+def is_blocked(body: Body) -> bool:
+    """A prompt that Vertex refused has a usage with no counts, and no candidates."""
+    return bool(body.gemini_usage and body.response_id) and b"{" not in bytes(body.candidates)
+
+
 def fill_generation(call: Call, body: Body, usage: GeminiUsage) -> None:
     call.input_tokens = (usage.prompt_token_count or 0) + (usage.tool_use_prompt_token_count or 0)
     call.input_includes_reads = True

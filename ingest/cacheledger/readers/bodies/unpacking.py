@@ -92,7 +92,7 @@ def _unwrap(body: Body, entry: Entry, make_id: MakeId) -> Iterator[Record]:
             yield cache
     elif body.type in ("message_start", "message_delta"):
         raise BadRecord("it is one event of a stream. Log a stream's events together, as a list")
-    elif dialects.has_usage(body):
+    elif dialects.has_usage(body) or gemini.is_blocked(body):
         yield from calls(body, entry, make_id)
     elif _has_failed(body):
         return
@@ -110,8 +110,8 @@ def _unwrap(body: Body, entry: Entry, make_id: MakeId) -> Iterator[Record]:
 
 
 def _is_batch(body: Body, inner: Body) -> bool:
-    if body.custom_id and (inner.status_code or inner.type == "succeeded" or inner.type in _BATCH_FAILURES):
-        return True
+    if body.custom_id:
+        return bool(inner.status_code) or inner.type == "succeeded"
     is_job = body.name is not None and body.name.startswith("batches/")
     return is_job or bool(body.key or body.processed_time or body.model_output)
 

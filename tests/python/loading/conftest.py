@@ -1,0 +1,38 @@
+import pytest
+
+from cacheledger import raw
+from cacheledger.loading.load import load
+from cacheledger.workspace import Workspace
+
+
+class Warehouse:
+    def __init__(self, folder):
+        self.workspace = Workspace(folder)
+        self.logs = folder / "logs"
+        self.logs.mkdir()
+        self.log = self.logs / "app.jsonl"
+
+    def configure(self, text):
+        self.workspace.settings_file.write_text(text)
+
+    def load(self, *paths):
+        return load(self.workspace, paths)
+
+    def load_logs(self):
+        return self.load(self.logs)
+
+    def query(self, sql):
+        with raw.connect(self.workspace) as db:
+            return db.execute(sql).fetchall()
+
+    def calls(self):
+        """Each call's number, and the line that it came from."""
+        return self.query("select cast(request_id[5:] as int), line from raw.calls order by all")
+
+    def rejected(self):
+        return self.query("select line, reason from raw.rejected_records order by all")
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    return Warehouse(tmp_path)

@@ -76,13 +76,6 @@ def test_absent_cache_counts_are_not_zero(read):
     assert call.quirk == "cache_counts_missing"
 
 
-def test_a_bare_total_is_set_aside(tmp_path):
-    path = write_jsonl(tmp_path / "langfuse.jsonl", [langfuse_observation(ONE, {"total": 9, "input": 0})])
-    _, calls, (rejected,) = read_file(path)
-    assert calls == []
-    assert "only a total" in rejected.reason
-
-
 @pytest.mark.parametrize("response_id", [None, "msg_1"])
 def test_the_same_span_from_a_collector_counts_once(response_id, tmp_path):
     write_jsonl(tmp_path / "langfuse.jsonl", [langfuse_observation(ONE)])

@@ -13,7 +13,7 @@ from cacheledger.records import Call, Instant, Record
 
 
 class _Tokens(Struct, gc=False):
-    input: int | None = None
+    input: int
     output: int | None = None
     cached: int | None = None
     thoughts: int | None = None
@@ -74,7 +74,7 @@ class _Chat:
             ended_at=message.timestamp,
             model=message.model,
             provider="google",
-            input_tokens=(tokens.input or 0) + (tokens.tool or 0),
+            input_tokens=tokens.input + (tokens.tool or 0),
             input_includes_reads=True,
             cache_read_tokens=tokens.cached or 0,
             output_tokens=tokens.output or 0,

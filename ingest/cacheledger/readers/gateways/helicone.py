@@ -67,9 +67,11 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
 
 def _from_columns(file: InputFile, request: _Request, call: Call) -> Call:
     """Helicone takes reads out of the prompt count, but leaves writes in unless Anthropic's API answered."""
+    if request.prompt_tokens is None:
+        raise BadRecord("the call has no `prompt_tokens`")
     stated = file.options.input_includes_cache
     is_anthropic = (request.provider or "").lower() in ("anthropic", "aws", "bedrock", "google", "vertex")
-    call.input_tokens, call.output_tokens = request.prompt_tokens or 0, request.completion_tokens or 0
+    call.input_tokens, call.output_tokens = request.prompt_tokens, request.completion_tokens or 0
     call.input_includes_reads = bool(stated)
     call.input_includes_writes = not is_anthropic if stated is None else stated
     call.cache_read_tokens = request.prompt_cache_read_tokens or 0

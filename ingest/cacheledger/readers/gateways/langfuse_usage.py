@@ -52,8 +52,8 @@ def counts(details: Raw, older_usage: Raw) -> dict[str, int]:
             known = found.get(meaning, 0)
             found[meaning] = known + int(value) if meaning.startswith("other") else max(known, int(value))
     used = {meaning for meaning, count in found.items() if count}
-    if used == {"total"}:
-        raise BadRecord("the generation has only a total count. Send its input and output counts too")
+    if used == {"total"} or (used and "input" not in found):
+        raise BadRecord("the generation has no input count. Send `input` and `output` in its usage details")
     return found if used else {}
 
 

@@ -109,8 +109,8 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
         return
     if not (entry.prompt_tokens or entry.completion_tokens) or (entry.status == "failure" and not cost):
         return
-    if not request_id:
-        raise BadRecord("the call has no request id")
+    if not request_id or entry.prompt_tokens is None:
+        raise BadRecord("the call has no request id or no `prompt_tokens`")
     metadata = nested(_METADATA, entry.metadata) or _Metadata()
     response = nested(_RESPONSE, entry.response) or _Response()
     is_batch = "batch" in (entry.call_type or "")
@@ -125,7 +125,7 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
         model=entry.model or entry.model_group,
         platform=platform_named(entry.custom_llm_provider),
         service_tier="batch" if is_batch else response.service_tier,
-        input_tokens=entry.prompt_tokens or 0,
+        input_tokens=entry.prompt_tokens,
         input_includes_reads=includes_cache,
         input_includes_writes=includes_cache,
         output_tokens=entry.completion_tokens or 0,

@@ -57,9 +57,11 @@ def add(nesting: Nesting, file: InputFile, span: Item, attributes: Attributes) -
 
 def _call(file: InputFile, span: Item, attributes: Attributes, key: str, is_sum: bool) -> Call | None:
     text, count = attributes.text, attributes.count
-    prompt, output = count(*_INPUT) or 0, count(*_OUTPUT) or 0
+    prompt, output = count(*_INPUT), count(*_OUTPUT) or 0
     if not (prompt or output):
         return None
+    if prompt is None:
+        raise BadRecord("the span has an output count but no input count")
     if (started_at := from_nanoseconds(span.start_time_unix_nano)) is None:
         raise BadRecord("the span has no start time")
     reads, writes, response_id = count(*_READ), count(*_WRITE), text("gen_ai.response.id")

@@ -113,15 +113,12 @@ class _Rollout:
             return []
         if self.waiting_for == (line.type, counts.key):
             finished, call, self.waiting_for = [], self.waiting[0], None
-            # A fork may replay only the counters. As a transport id they still lead to the response.
-            if response_id:
-                call.request_id, call.transport_id = response_id, call.request_id
-            else:
-                call.transport_id = counter_id
         else:
             call = self._call(counts, line.timestamp, counter_id or response_id or self.file.content_id())
             finished, self.waiting = self.waiting, [call]
             self.waiting_for = ("token_usage_record" if line.type == "event_msg" else "event_msg", counts.key)
+        # A fork may replay only the counters. As a transport id they still lead to the response.
+        call.request_id, call.transport_id = response_id or call.request_id, counter_id or call.transport_id
         call.is_subscription = self.thread.is_subscription
         return finished
 

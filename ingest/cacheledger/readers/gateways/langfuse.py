@@ -111,11 +111,10 @@ def _call(observation: _Observation, trace: _Observation) -> Call:
         raise BadRecord("the generation has no id")
     metadata = nested(_METADATA, observation.metadata) or _Metadata()
     attributes = nested(_ATTRIBUTES, metadata.attributes) or _Attributes()
-    own_id = span_key(observation.trace_id, observation.id)
-    if from_litellm := _LITELLM_ID.fullmatch(observation.id):
-        own_id = response_id(from_litellm[1])
+    key, from_litellm = span_key(observation.trace_id, observation.id), _LITELLM_ID.fullmatch(observation.id)
     return Call(
-        request_id=attributes.response_id or own_id,
+        request_id=attributes.response_id or (response_id(from_litellm[1]) if from_litellm else key),
+        transport_id=key,
         copy_rank=10,
         started_at=start(observation.start_time),
         ended_at=instant(observation.end_time),

@@ -50,6 +50,7 @@ def _call(item: Item, attributes: Attributes) -> Call:
     reads = count("cache_read_tokens")
     return Call(
         request_id=text("request_id") or fingerprint,
+        transport_id=text("request_id"),
         copy_rank=8,  # a transcript also has the writes' lifetimes
         started_at=ended_at - timedelta(milliseconds=float(text("duration_ms") or 0)),
         ended_at=ended_at,

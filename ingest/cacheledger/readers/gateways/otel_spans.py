@@ -69,7 +69,7 @@ def _call(file: InputFile, span: Item, attributes: Attributes, key: str, is_sum:
     call = Call(
         line=file.line,
         request_id=response_id or key,
-        transport_id=key if response_id else None,  # Langfuse's copy may have lost the response id
+        transport_id=key,  # Langfuse's copy may have lost the response id
         copy_rank=9,
         is_rollup=is_sum or max(prompt, reads or 0) > _LARGEST_PROMPT,
         started_at=started_at,

@@ -123,7 +123,7 @@ def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[DuckDB
 
 def _prepare(db: DuckDBPyConnection, workspace: Workspace) -> None:
     try:
-        version = int(state(db, "format_version") or FORMAT_VERSION)
+        version = int(states(db)["format_version"])
     except duckdb.CatalogException:
         _create(db)
         return
@@ -166,8 +166,8 @@ def insert(db: DuckDBPyConnection, table: str, structs: Sequence[msgspec.Struct]
         )
 
 
-def state(db: DuckDBPyConnection, key: str) -> str | None:
-    return dict(db.execute("select key, value from raw.state").fetchall()).get(key)
+def states(db: DuckDBPyConnection) -> dict[str, str]:
+    return dict(db.execute("select key, value from raw.state").fetchall())
 
 
 def set_state(db: DuckDBPyConnection, key: str, value: str) -> None:

@@ -14,21 +14,25 @@ from cacheledger.workspace import Workspace
 
 
 def store_settings(db: DuckDBPyConnection, workspace: Workspace, config: Config) -> None:
+    rules = read_teams(workspace.folder / "teams.csv", config)
     tables: dict[type[msgspec.Struct], Sequence[msgspec.Struct]] = {
         GeneralSettings: [GeneralSettings(time_zone=config.time_zone)],
         SourceSettings: [_source_row(name, source) for name, source in config.sources.items()],
-        TeamRule: read_teams(workspace.folder / "teams.csv", config),
+        TeamRule: rules,
         UserPrice: read_prices(workspace.folder / "prices.csv", config),
         UserAlias: read_aliases(workspace.folder / "model_aliases.csv", config),
     }
-    digest = raw.digest(list(tables.values()))
-    if raw.state(db, "settings") == digest:
+    # Incremental models compare the digests of the settings that they read.
+    digests = {f"settings.{raw.SETTINGS_TABLES[shape]}": raw.digest(rows) for shape, rows in tables.items()}
+    digests["settings.rule_tags"] = raw.digest(any(rule.tag for rule in rules))
+    if digests.items() <= raw.states(db).items():
         return
     with raw.transaction(db):
         for shape, rows in tables.items():
             db.execute(f"create or replace table raw.{raw.SETTINGS_TABLES[shape]} ({raw.columns_ddl(shape)})")
             raw.insert(db, raw.SETTINGS_TABLES[shape], rows)
-        raw.set_state(db, "settings", digest)
+        for key, digest in digests.items():
+            raw.set_state(db, key, digest)
 
 
 def _source_row(name: str, source: Source) -> SourceSettings:

@@ -1,0 +1,174 @@
+{# The one rate lookup, and the one way from tokens to dollars. Real and replayed usage both pass through here. #}
+
+{% macro rate_columns() %}
+    {{ return([
+        'input_rate', 'read_rate', 'write_rate', 'long_write_rate', 'output_rate', 'audio_input_rate',
+        'audio_read_rate', 'search_rate'
+    ]) }}
+{% endmacro %}
+
+{# Joins `rates` to a relation named `contexts`. The size band of the whole prompt prices all of it. #}
+{% macro join_rates(at, prompt_tokens) -%}
+    left join {{ ref('int_peak_hours') }} as peaks
+        on contexts.platform = peaks.platform and date_trunc('hour', {{ at }}) = peaks.hour_start
+    left join (
+        select *, {{ hash_key(['platform', 'model', 'service_tier', 'region']) }} as price_key
+        from {{ ref('int_rates') }}
+    ) as rates
+        on contexts.price_key = rates.price_key
+        and (peaks.hour_start is not null) = rates.is_peak
+        and {{ at }} >= rates.valid_from
+        and {{ at }} < rates.valid_to
+        and {{ prompt_tokens }} between rates.min_prompt_tokens and rates.max_prompt_tokens
+{%- endmacro %}
+
+{% macro join_day(at_ms) -%}
+    inner join {{ ref('int_days') }} as days
+        on {{ span_of(at_ms) }} = days.span and {{ at_ms }} >= days.start_ms and {{ at_ms }} < days.end_ms
+{%- endmacro %}
+
+{% macro join_team(date) -%}
+    inner join {{ ref('int_teams') }} as teams
+        on contexts.context_id = teams.context_id and {{ date }} >= teams.first_date and {{ date }} < teams.end_date
+{%- endmacro %}
+
+{% macro is_on_plan(date) -%}
+    (contexts.is_subscription or (
+        contexts.plan_source is not null
+        and {{ date }} between coalesce(contexts.subscribed_from, {{ date }}) and coalesce(contexts.subscribed_to, {{ date }})
+    ))
+{%- endmacro %}
+
+{#
+    Where a record's dollars come from: `rates`, `reported` (its own figure), `free` or `none`. Rates serve
+    only if every kind of token that it used has one.
+#}
+{% macro pricing(usage, has_reported_cost) -%}
+    case
+        when not contexts.is_charged then 'free'
+        when contexts.hides_writes and {{ has_reported_cost }} then 'reported'
+        when rates.input_rate is not null
+            and ({{ usage }}.read_tokens = 0 or rates.read_rate is not null)
+            and ({{ usage }}.write_tokens = {{ usage }}.long_write_tokens or rates.write_rate is not null)
+            and ({{ usage }}.long_write_tokens = 0 or rates.long_write_rate is not null)
+            and ({{ usage }}.output_tokens = 0 or rates.output_rate is not null)
+            then 'rates'
+        when {{ has_reported_cost }} then 'reported'
+        else 'none'
+    end
+{%- endmacro %}
+
+{% macro cost_basis() -%}
+    case
+        when is_on_plan then 'subscription'
+        when pricing = 'reported' then 'reported'
+        else coalesce(rate_basis, 'list')
+    end
+{%- endmacro %}
+
+{# Dollars for (tokens, rate) pairs. A missing rate matters only if tokens need it. #}
+{% macro cost(terms) -%}
+    case pricing
+        when 'free' then {{ money(0) }}
+        when 'rates' then {% call _usd() %}
+            {%- for tokens, rate in terms -%}
+                case when {{ tokens }} = 0 then 0 else ({{ tokens }}) * ({{ rate }}) end{{ ' + ' if not loop.last }}
+            {%- endfor -%}
+        {% endcall %}
+    end
+{%- endmacro %}
+
+{% macro _usd() %}{{ usd(caller()) }}{% endmacro %}
+
+{% macro cost_parts() %}
+    {% set audio = 'coalesce(audio_input_rate, input_rate) - input_rate' %}
+    {% set audio_read = 'coalesce(audio_read_rate, read_rate) - read_rate' %}
+    {{ return({
+        'uncached_cost_usd': cost([('uncached_tokens', 'input_rate'), ('audio_tokens - audio_read_tokens', audio)]),
+        'read_cost_usd': cost([('read_tokens', 'read_rate'), ('audio_read_tokens', audio_read)]),
+        'short_write_cost_usd': cost([('write_tokens - long_write_tokens', 'write_rate')]),
+        'long_write_cost_usd': cost([('long_write_tokens', 'long_write_rate')]),
+        'output_cost_usd': cost([('output_tokens', 'output_rate')]),
+        'tool_cost_usd': cost([('web_search_count * 1000000', 'search_rate')]),
+        'unitemised_cost_usd': "case pricing when 'reported' then reported_cost_usd when 'none' then null else "
+            ~ money(0) ~ " end",
+        'read_savings_usd': cost([
+            ('read_tokens', 'input_rate - read_rate'), ('audio_read_tokens', audio ~ ' - (' ~ audio_read ~ ')')
+        ]),
+        'write_premium_usd': premium('write_tokens - long_write_tokens', 'long_write_tokens')
+    }) }}
+{% endmacro %}
+
+{% macro premium(short_tokens, long_tokens) -%}
+    {{ cost([(short_tokens, 'write_rate - input_rate'), (long_tokens, 'long_write_rate - input_rate')]) }}
+{%- endmacro %}
+
+{# How the first `tokens` of a prompt were billed. It holds reads, long writes, short writes and the rest, in order. #}
+{% macro prefix_parts(name, tokens) -%}
+    least({{ tokens }}, read_tokens) as {{ name }}_read,
+    {{ clamp(tokens ~ ' - read_tokens', 'long_write_tokens') }} as {{ name }}_long,
+    {{ clamp(tokens ~ ' - read_tokens - long_write_tokens', 'write_tokens - long_write_tokens') }} as {{ name }}_short,
+    {{ clamp(tokens ~ ' - read_tokens - write_tokens', 'uncached_tokens') }} as {{ name }}_plain
+{%- endmacro %}
+
+{% macro prefix_columns(name) %}
+    {{ return([name ~ '_read', name ~ '_long', name ~ '_short', name ~ '_plain']) }}
+{% endmacro %}
+
+{# What that prefix cost, less `rebate` for each token. #}
+{% macro prefix_cost(name, rebate='0') -%}
+    {%- set terms = [] -%}
+    {%- for rate in ['read_rate', 'long_write_rate', 'write_rate', 'input_rate'] -%}
+        {%- do terms.append((prefix_columns(name)[loop.index0], rate ~ ' - ' ~ rebate)) -%}
+    {%- endfor -%}
+    {{ cost(terms) }}
+{%- endmacro %}
+
+{% macro rebuild_cost() %}{{ prefix_cost('rebuilt', rebate='read_rate') }}{% endmacro %}
+
+{# The public token and dollar columns, from the counts and the cost parts. What a source hides is null. #}
+{% macro usage_measures() %}
+    {% set input = sum_known(['uncached_cost_usd', 'read_cost_usd', 'short_write_cost_usd', 'long_write_cost_usd']) %}
+    {% set known = 'case when not (hides_reads or hides_writes) then %s end' %}
+    {{ return({
+        'uncached_input_tokens': 'uncached_tokens',
+        'cache_read_tokens': 'case when not hides_reads then read_tokens end',
+        'cache_write_tokens': 'case when not hides_writes then write_tokens end',
+        'total_input_tokens': 'uncached_tokens + read_tokens + write_tokens',
+        'output_tokens': 'output_tokens',
+        'unpriced_tokens':
+            "case when pricing = 'none' then uncached_tokens + read_tokens + write_tokens + output_tokens else 0 end",
+        'input_cost_usd': input,
+        'output_cost_usd': 'output_cost_usd',
+        'tool_cost_usd': 'tool_cost_usd',
+        'unitemised_cost_usd': 'unitemised_cost_usd',
+        'cost_usd': sum_known([input, 'output_cost_usd', 'tool_cost_usd', 'unitemised_cost_usd']),
+        'no_cache_input_cost_usd': known % (input ~ ' + read_savings_usd - write_premium_usd'),
+        'read_savings_usd': known % 'read_savings_usd',
+        'write_premium_usd': known % 'write_premium_usd',
+        'net_savings_usd': known % 'read_savings_usd - write_premium_usd'
+    }) }}
+{% endmacro %}
+
+{% macro ledger_measures() %}
+    {% set measures = {'read_back_tokens': 'case when not hides_writes then read_back_tokens end'} %}
+    {% for fate in ['wasted', 'open', 'unknown'] %}
+        {% set short, long = fate ~ '_short_tokens', fate ~ '_long_tokens' %}
+        {% do measures.update({
+            fate ~ '_tokens': 'case when not hides_writes then ' ~ short ~ ' + ' ~ long ~ ' end',
+            fate ~ '_usd': 'case when not hides_writes then ' ~ premium(short, long) ~ ' end'
+        }) %}
+    {% endfor %}
+    {{ return(measures) }}
+{% endmacro %}
+
+{% macro ledger_counts() %}
+    {{ return([
+        'read_back_tokens', 'wasted_short_tokens', 'wasted_long_tokens', 'open_short_tokens', 'open_long_tokens',
+        'unknown_short_tokens', 'unknown_long_tokens'
+    ]) }}
+{% endmacro %}
+
+{% macro select_as(expressions) -%}
+    {% for name, expression in expressions.items() %}{{ expression }} as {{ name }}{{ ',\n' if not loop.last }}{% endfor %}
+{%- endmacro %}

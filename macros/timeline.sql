@@ -1,0 +1,74 @@
+{% macro horizon_ms() %}{{ threshold('horizon_seconds') }} * 1000{% endmacro %}
+
+{% macro never_ms() %}9000000000000{% endmacro %}
+
+{#
+    Parts of int_prefix_matches.
+
+    A first call may read a prefix that ends inside a write, such as the system prompt in another call's whole
+    prompt. The latest live write that spans it gets the credit. Only the last few writes are tried, because a
+    plain range join is quadratic.
+#}
+{% macro spanning_writes(lookback=16) %}
+write_order as (
+    select
+        *,
+        count(*) filter (where is_write) over (
+            partition by scope_key order by at_ms, is_write, call_key rows unbounded preceding
+        ) as write_number
+    from (
+        select call_key, started_at, at_ms, scope_key, false as is_write, read_tokens, end_tokens,
+            cast(null as bigint) as head_tokens, cast(null as bigint) as ttl_ms, cast(null as bigint) as long_ttl_ms
+        from neighbours
+        where is_read and is_first and not coalesce(previous_use_ms <= coalesce(previous_ttl_ms, ttl_ms), false)
+        union all
+        select call_key, started_at, at_ms, scope_key, true, read_tokens, end_tokens,
+            read_tokens + long_write_tokens, ttl_ms, long_ttl_ms
+        from calls
+        where write_tokens > 0 and is_loose
+    ) as orphans_and_writes
+),
+
+spans as (
+    select * from (
+        select
+            readers.call_key as reader_key,
+            readers.started_at as reader_started_at,
+            writers.call_key as writer_key,
+            writers.started_at as writer_started_at,
+            readers.read_tokens - writers.read_tokens as spanned_tokens,
+            readers.at_ms - writers.at_ms as idle_ms,
+            row_number() over (partition by readers.call_key order by writers.write_number desc) as recency
+        from (
+            select orphans.*, orphans.write_number - steps.n as tried_number
+            from write_order as orphans
+            cross join ({{ integers(lookback) }}) as steps
+            where not orphans.is_write
+        ) as readers
+        inner join write_order as writers
+            on readers.scope_key = writers.scope_key and readers.tried_number = writers.write_number
+        where writers.is_write
+            and readers.read_tokens between writers.read_tokens + 1 and writers.end_tokens - 1
+            and readers.at_ms - writers.at_ms
+            <= case when readers.read_tokens <= writers.head_tokens then writers.long_ttl_ms else writers.ttl_ms end
+    ) as tried
+    where recency = 1
+)
+{% endmacro %}
+
+{#
+    When a conversation's own entry expires, other conversations may have kept its opening alive. This is the
+    time since any call used that opening.
+#}
+{% macro shared_prefix_ages() %}
+shared_prefix_ages as (
+    select call_key, started_at, shared_idle_ms from (
+        select
+            *,
+            at_ms - lag(at_ms) over (partition by scope_key, shared_tokens order by at_ms, call_key) as shared_idle_ms
+        from calls
+        where shared_tokens > 0
+    ) as ages
+    where (is_late or is_first) and shared_idle_ms <= long_ttl_ms
+)
+{% endmacro %}

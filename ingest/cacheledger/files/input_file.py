@@ -24,6 +24,8 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 SAMPLE_RECORDS = 200
+SAMPLE_BYTES = 64 * MIB
+MAX_REJECTED = 1_000_000
 INCOMPLETE_LINE = "the last line is incomplete; it loads once it has been written in full"
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 _NOT_QUITE_JSON = re.compile(rb"NaN|Infinity|\\u[dD][89a-fA-F]")
@@ -108,6 +110,8 @@ class InputFile:
         reason = _reason(error)
         if type(error) is msgspec.DecodeError and not self.text.endswith(b"\n"):
             reason = INCOMPLETE_LINE
+        if len(self.rejected) == MAX_REJECTED:
+            raise BadFile(f"over {MAX_REJECTED:,} of its records are unusable. Keep only the lines of calls.")
         self.rejected.append(Rejected(line=line or self.line, reason=reason))
 
     def content_id(self) -> str:
@@ -177,8 +181,12 @@ class InputFile:
 
     @cached_property
     def _unsampled(self) -> Iterator[tuple[int, bytes]]:
-        has_json = b"{" in self.head
-        return islice(InputFile(self.path, self.member)._texts(), SAMPLE_RECORDS if has_json else 0)
+        room = SAMPLE_BYTES
+        if b"{" in self.head:
+            for line, text in islice(InputFile(self.path, self.member)._texts(), SAMPLE_RECORDS):
+                yield line, text
+                if (room := room - len(text)) < 0:
+                    return
 
 
 def _reason(error: Exception) -> str:

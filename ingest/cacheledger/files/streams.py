@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,17 +23,24 @@ def open_bytes(path: Path, member: str | None = None) -> Iterator[IO[bytes]]:
     """Open a plain or gzipped file, or such a file inside a zip archive."""
     with ExitStack() as stack:
         stream: io.BufferedReader[Any] = io.BufferedReader(stack.enter_context(io.FileIO(path)), MIB // 4)
-        allowed = max(ALWAYS_EXPANDABLE_BYTES, MAX_EXPANSION * path.stat().st_size)
+        stat = path.stat()
+        allowed = max(ALWAYS_EXPANDABLE_BYTES, MAX_EXPANSION * stat.st_size)
         if member is not None:
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            if sum(entry.file_size for entry in archive.infolist()) > allowed:
+            archive, unpacked_bytes = _archive(path, stat.st_size, stat.st_mtime_ns)
+            if unpacked_bytes > allowed:
                 raise _too_large()
             if archive.getinfo(member).flag_bits & 1:
                 raise BadFile("the archive is encrypted. Unpack it and load its files.")
-            stream = io.BufferedReader(_Capped(archive.open(member), allowed))
+            stream = io.BufferedReader(_Capped(stack.enter_context(archive.open(member)), allowed))
         if stream.peek(2).startswith(GZIP_MAGIC):
             stream = io.BufferedReader(_Capped(gzip.GzipFile(fileobj=stream), allowed), MIB // 4)
         yield stream
+
+
+@lru_cache(maxsize=1)  # listing it again for each member would take quadratic time
+def _archive(path: Path, *_version: int) -> tuple[zipfile.ZipFile, int]:
+    archive = zipfile.ZipFile(path)
+    return archive, sum(entry.file_size for entry in archive.infolist())
 
 
 def _too_large() -> BadFile:

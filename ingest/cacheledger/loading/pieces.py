@@ -17,7 +17,7 @@ import msgspec
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import INCOMPLETE_LINE, InputFile
 from cacheledger.files.secrets import mask_secrets
-from cacheledger.readers import recognise
+from cacheledger.readers import READERS, recognise
 from cacheledger.records import BilledCost, Call, Owned, Record, Rejected, Usage, UsageBucket
 from cacheledger.settings.config import ReadOptions
 
@@ -34,6 +34,7 @@ UNREADABLE = (
 _EARLIEST, _LATEST = datetime(2020, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
 _LARGEST_AMOUNT = 10**12
 _LARGEST_RECORD_BYTES = 2**20
+_READERS = {reader.name: reader for reader in READERS}
 _masked = lru_cache(maxsize=4096)(mask_secrets)
 
 
@@ -47,6 +48,7 @@ class Piece:
     size: int
     start: int = 0
     end: int | None = None
+    format: str | None = None  # known already, where the file was split
 
 
 @dataclass
@@ -82,7 +84,7 @@ def _read(outcome: Outcome) -> Iterator[tuple[str, bytes]]:
     piece = outcome.piece
     file = InputFile(Path(piece.path), piece.member, piece.options, piece.start, piece.end)
     try:
-        if reader := recognise(file):
+        if reader := _READERS[piece.format] if piece.format else recognise(file):
             outcome.format = reader.name
             for encoded in _encode(file, reader.read(file), piece.number):
                 outcome.record_count += 1

@@ -70,28 +70,31 @@ class Planner:
         is_same = previous and (previous.size, previous.modified_ns) == (row.size, row.modified_ns)
         if previous and is_same and is_read_alike and not previous.is_failure:
             return None
-        job, bounds = Job(found, row, previous, []), [0]
+        job, bounds, split_as = Job(found, row, previous, []), [0], None
         with suppress(*UNREADABLE):  # the worker meets the same fault, and reports it
             row.content_digest = _digest(found.path, found.size)
             start = 0
             if previous and previous.content_digest == _digest(found.path, previous.size):
                 row.content_load_id = previous.content_load_id
                 start = previous.complete_bytes if is_read_alike and found.size > previous.size else 0
-            if (start or found.size > PIECE_BYTES) and self._can_start_midway(found, source):
+            if (start or found.size > PIECE_BYTES) and (split_as := self._splittable_format(found, source)):
                 bounds = list(_line_starts(found, start))
                 job.kept_lines = previous.complete_lines if previous and start else 0
         for start, end in zip_longest(bounds, bounds[1:]):
             size = (end or found.size) - start
             number, options = next(self.piece_numbers), self.options[source]
-            job.pieces.append(Piece(number, row.file_id, found.path, found.member, options, size, start, end))
+            job.pieces.append(
+                Piece(number, row.file_id, found.path, found.member, options, size, start, end, split_as)
+            )
         return job
 
-    def _can_start_midway(self, found: Found, source: str | None) -> bool:
+    def _splittable_format(self, found: Found, source: str | None) -> str | None:
+        """The file's format, if reading can start at any of its lines."""
         file = InputFile(Path(found.path), found.member, self.options[source])
         if not file.is_plain_lines or not file.looks_like(bool):
-            return False
+            return None
         reader = recognise(file)
-        return reader is not None and reader.lines_stand_alone
+        return reader.name if reader and reader.lines_stand_alone else None
 
 
 def _reading(file: raw.LoadedFile) -> tuple[object, ...]:

@@ -97,6 +97,13 @@ def test_a_line_over_the_limit_is_named_by_its_place_in_the_file(warehouse, monk
         warehouse.load_logs()
 
 
+def test_a_flood_of_unusable_lines_stops_the_file(warehouse, monkeypatch):
+    monkeypatch.setattr(input_file, "MAX_REJECTED", 10)
+    warehouse.log.write_bytes(lines(1) + b"x\n" * 11)
+    with pytest.raises(UserError, match="over 10 of its records"):
+        warehouse.load_logs()
+
+
 def test_a_newer_raw_format_is_refused(warehouse):
     warehouse.log.write_bytes(lines(1))
     warehouse.query("update raw.state set value = '999' where key = 'format_version'")

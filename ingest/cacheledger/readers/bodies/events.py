@@ -28,7 +28,8 @@ class Stream:
             return False
         this, following = self.body.id or self.body.response_id, found.id or found.response_id
         if this:
-            return this != following and (bool(following) or dialects.has_usage(found))
+            # Azure opens a stream with a chunk that has no id.
+            return this != following and bool(following or found.prompt_filter_results or found.usage)
         return self.body.usage is not None
 
     def add(self, event: Body) -> None:

@@ -191,6 +191,8 @@ def _fill_counts(call: Call, counts: _Counts, seen: set[str], options: ReadOptio
             call.cache_write_long_tokens = total - short
     if counts.cache_read_tokens is None and "cache_read_tokens" not in seen:
         call.quirk = "cache_counts_missing"
+    elif counts.output_tokens is None:
+        call.quirk = "output_is_a_floor"
 
 
 READER = Reader(

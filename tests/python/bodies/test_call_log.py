@@ -131,10 +131,17 @@ def test_batch_results_are_priced_as_batch_whatever_their_bodies_say(read):
     claude = {"custom_id": "b", "result": {"type": "succeeded", "message": message()}}
     gemini = {"key": "c", "response": generation(serviceTier="standard")}
     bedrock = {"recordId": "d", "modelOutput": message()}
+    vertex = {"processed_time": AT, "status": "", "response": generation() | {"createTime": AT}}
     calls = read(
-        openai, logged(openai), logged(claude), claude | {"timestamp": AT}, logged(gemini), logged(bedrock)
+        vertex,
+        openai,
+        logged(openai),
+        logged(claude),
+        claude | {"timestamp": AT},
+        logged(gemini),
+        logged(bedrock),
     )
-    assert [call.service_tier for call in calls] == ["batch"] * 6
+    assert [call.service_tier for call in calls] == ["batch"] * 7
 
 
 def test_a_wrapper_with_its_own_custom_id_is_no_batch(read):

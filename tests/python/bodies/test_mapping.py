@@ -107,6 +107,11 @@ def test_a_count_that_some_records_leave_out_is_zero_there(read):
     assert (disjoint(cold), cold.quirk) == ((5, 0, 0, 1), None)
 
 
+def test_a_missing_output_count_is_flagged(read):
+    cut, _ = read(RECORD | {"tokens": {"in": 5}}, RECORD, fields=EACH, provider="openai")
+    assert cut.quirk == "output_is_a_floor"
+
+
 def test_the_mapping_comes_first_and_other_files_keep_their_format(tmp_path):
     path = write_jsonl(tmp_path / "log.jsonl", [logged(message())])
     assert read_file(path, fields=WHOLE)[0] == "call_log"

@@ -1,6 +1,7 @@
 """From whatever was logged as a response (a body, a batch result, a stream, a cache) to records."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import count
 
 from msgspec import Struct, json, structs
@@ -98,7 +99,7 @@ def _unwrap(body: Body, entry: Entry, make_id: MakeId) -> Iterator[Record]:
         return
     elif body.inlined:
         for number, part in enumerate(body.inlined.inlined_responses):
-            yield from _unwrap(part, entry, f"{make_id()}/{number}".__str__)
+            yield from _unwrap(part, entry, partial(str, f"{make_id()}/{number}"))
     elif isinstance(inner, Body):
         if body.status_code and body.request_id:
             entry = structs.replace(entry, request_id=body.request_id)

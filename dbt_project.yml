@@ -14,6 +14,7 @@ vars:
 
 seeds:
   cacheledger:
+    +full_refresh: true  # so that a release can change a seed's columns
     thresholds:
       +column_types: {amount: bigint}
 
@@ -29,3 +30,7 @@ models:
       +materialized: table
       +access: public
       +contract: {enforced: true, alias_types: false}
+      +persist_docs: {relation: true, columns: true}
+      # Views here, and tables once published: a row for each call is written once, not twice.
+      calls:
+        +materialized: view

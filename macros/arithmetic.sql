@@ -48,3 +48,7 @@
 {%- endmacro %}
 
 {% macro daily_keys() %}usage_date, team, provider, platform, model, cost_basis{% endmacro %}
+
+{% macro percent(fraction) %}cast(cast(round(100 * ({{ fraction }})) as bigint) as varchar) || '%'{% endmacro %}
+
+{% macro dollars(amount) %}'$' || cast(cast({{ amount }} as decimal(18, 2)) as varchar){% endmacro %}

@@ -3,9 +3,9 @@
     build can have changed. Each row records the load and the settings that it was built from, so a table
     that a failed run left behind catches up by itself.
 
-    `settings` names the raw settings tables that the model depends on. None means all of them.
+    `settings` names the raw settings tables that the model depends on.
 #}
-{% macro tail(settings=none) %}
+{% macro tail(settings) %}
     {% set relations = {
         'state': source('raw', 'state'), 'names': source('raw', 'names'), 'loads': source('raw', 'loads'),
         'calls': source('raw', 'calls'), 'files': source('raw', 'files'), 'horizon': threshold('horizon_seconds')
@@ -34,7 +34,7 @@
 {% endmacro %}
 
 {# A pre-hook. #}
-{% macro delete_tail(settings=none, column='started_at') %}
+{% macro delete_tail(settings, column='started_at') %}
     {% if is_incremental() %}
         {% set tail = cacheledger.tail(settings) %}
         delete from {{ this }}
@@ -44,6 +44,10 @@
 
 {# Teams, prices and the time zone join after the timeline, so editing them leaves it alone. #}
 {% macro timeline_settings() %}{{ return(['sources', 'user_aliases', 'rule_tags']) }}{% endmacro %}
+
+{% macro pricing_settings() %}
+    {{ return(cacheledger.timeline_settings() + ['settings', 'team_rules', 'user_prices']) }}
+{% endmacro %}
 
 {% macro _build_inputs(relations, settings) %}
     {% set rows = run_query(
@@ -55,8 +59,8 @@
     ) %}
     {% set state = dict(rows | map('list')) %}
     {% set parts = [state.engine, state.names, var('cacheledger_version')] %}
-    {% for key in state | sort if key.startswith('settings.') and (settings is none or key[9:] in settings) %}
-        {% do parts.append(state[key]) %}
+    {% for table in settings %}
+        {% do parts.append(state['settings.' ~ table]) %}
     {% endfor %}
     {% for id, node in graph.nodes | dictsort if id.startswith(('model.cacheledger.', 'seed.cacheledger.')) %}
         {% do parts.append(node.checksum.checksum) %}

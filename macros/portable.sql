@@ -56,3 +56,7 @@
 {% macro nearest(function, value) %}{{ adapter.dispatch('nearest', 'cacheledger')(function, value) }}{% endmacro %}
 {% macro duckdb__nearest(function, value) %}{{ function }}({{ value }} ignore nulls){% endmacro %}
 {% macro trino__nearest(function, value) %}{{ function }}({{ value }}) ignore nulls{% endmacro %}
+
+{% macro with_commas(number) %}{{ adapter.dispatch('with_commas', 'cacheledger')(number) }}{% endmacro %}
+{% macro duckdb__with_commas(number) %}format('{:,}', cast({{ number }} as bigint)){% endmacro %}
+{% macro trino__with_commas(number) %}format('%,d', cast({{ number }} as bigint)){% endmacro %}

@@ -31,3 +31,8 @@
         ]) }}
     end
 {%- endmacro %}
+
+{# Past this many pings, writing the entry again would have cost less. #}
+{% macro break_even_pings(write_rate, read_rate) -%}
+    cast(floor({{ cacheledger.ratio(write_rate ~ ' - ' ~ read_rate, read_rate) }} + 1e-9) as bigint)
+{%- endmacro %}

@@ -104,3 +104,8 @@
 {% macro call_details() %}
     {{ return(['conversation_id', 'follows', 'client_version', 'effort', 'diagnosis', 'explicit_cache', 'tags']) }}
 {% endmacro %}
+
+{# What call-level marts show of a context, beside the daily keys. #}
+{% macro call_labels() %}
+    {{ return(['workload', 'account', 'workspace', 'api_key', 'user_name', 'project', 'agent', 'thread', 'service_tier', 'region']) }}
+{% endmacro %}

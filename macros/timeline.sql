@@ -7,23 +7,25 @@
 
     A first call may read a prefix that ends inside a write, such as the system prompt in another call's whole
     prompt. The latest live write that spans it gets the credit. Only the last few writes are tried, because a
-    plain range join is quadratic.
+    plain range join is quadratic. Cold writes are numbered apart, lest many small ones crowd them out.
 #}
-{% macro spanning_writes(lookback=16) %}
+{% macro spanning_writes(lookback=12) %}
 write_order as (
     select
         *,
         count(*) filter (where is_write) over (
-            partition by scope_key order by at_ms, is_write, call_key rows unbounded preceding
+            partition by scope_key, is_cold order by at_ms, is_write, call_key rows unbounded preceding
         ) as write_number
     from (
         select call_key, started_at, at_ms, scope_key, false as is_write, read_tokens, end_tokens,
-            cast(null as bigint) as head_tokens, cast(null as bigint) as ttl_ms, cast(null as bigint) as long_ttl_ms
+            cast(null as bigint) as head_tokens, cast(null as bigint) as ttl_ms, cast(null as bigint) as long_ttl_ms,
+            kinds.is_cold
         from neighbours
+        cross join (values (true), (false)) as kinds (is_cold)
         where is_read and is_first and not coalesce(previous_use_ms <= coalesce(previous_ttl_ms, ttl_ms), false)
         union all
         select call_key, started_at, at_ms, scope_key, true, read_tokens, end_tokens,
-            read_tokens + long_write_tokens, ttl_ms, long_ttl_ms
+            read_tokens + long_write_tokens, ttl_ms, long_ttl_ms, read_tokens = 0
         from calls
         where write_tokens > 0 and is_loose
     ) as orphans_and_writes
@@ -38,7 +40,8 @@ spans as (
             writers.started_at as writer_started_at,
             readers.read_tokens - writers.read_tokens as spanned_tokens,
             readers.at_ms - writers.at_ms as idle_ms,
-            row_number() over (partition by readers.call_key order by writers.write_number desc) as recency
+            row_number() over (partition by readers.call_key order by writers.at_ms desc, writers.call_key desc)
+                as recency
         from (
             select orphans.*, orphans.write_number - steps.n as tried_number
             from write_order as orphans
@@ -46,7 +49,9 @@ spans as (
             where not orphans.is_write
         ) as readers
         inner join write_order as writers
-            on readers.scope_key = writers.scope_key and readers.tried_number = writers.write_number
+            on readers.scope_key = writers.scope_key
+            and readers.is_cold = writers.is_cold
+            and readers.tried_number = writers.write_number
         where writers.is_write
             and readers.read_tokens between writers.read_tokens + 1 and writers.end_tokens - 1
             and readers.at_ms - writers.at_ms

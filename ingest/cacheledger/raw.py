@@ -14,6 +14,7 @@ from msgspec import inspect
 from cacheledger import records
 from cacheledger.errors import LockedError, UserError
 from cacheledger.settings import rows
+from cacheledger.settings.config import Alerts
 from cacheledger.workspace import Workspace
 
 # Raise this, and migrate in `_prepare`, whenever a table that holds loaded data changes shape.
@@ -58,6 +59,7 @@ RECORD_TABLES: dict[type[records.Record], str] = {
 }
 SETTINGS_TABLES: dict[type[msgspec.Struct], str] = {
     rows.GeneralSettings: "settings",
+    Alerts: "alert_settings",
     rows.SourceSettings: "sources",
     rows.TeamRule: "team_rules",
     rows.UserPrice: "user_prices",

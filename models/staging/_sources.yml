@@ -22,6 +22,7 @@ sources:
             error_after: {count: 7, period: day}
       - name: state
       - name: settings
+      - name: alert_settings
       - name: sources
       - name: team_rules
       - name: user_prices

@@ -25,4 +25,5 @@ select
     least(coalesce(deleted_at, expires_at), expires_at) as ended_at,
     {{ hash_key(labels()) }} as context_id
 from sightings
-where recency = 1
+-- A deletion alone says nothing of the cache.
+where recency = 1 and token_count > 0

@@ -42,10 +42,29 @@ class Source(ReadOptions, frozen=True):
     subscription: Subscription | None = None
 
 
+class Alerts(Section, frozen=True):
+    hit_rate_drop: Decimal = Decimal("0.15")
+    waste_factor: Decimal = Decimal(3)
+    bill_gap: Decimal = Decimal("0.02")
+    stale_after_days: Annotated[int, msgspec.Meta(ge=0, le=36_500)] = 3
+    least_usd: Decimal = Decimal(1)
+    least_requests: int = 30
+    least_tokens: int = 100_000
+
+
+class Publishing(Section, frozen=True):
+    postgres: str | None = None  # a URI; the password belongs in PGPASSWORD or ~/.pgpass
+    postgres_schema: str = "cacheledger"
+    parquet: str | None = None  # a folder, relative to the settings file
+    parquet_versions: Annotated[int, msgspec.Meta(ge=2)] = 3
+
+
 class Config(Section, frozen=True):
     time_zone: str = "UTC"
     date_order: Literal["dmy", "mdy"] | None = None  # for CSV files whose source does not say
     sources: dict[str, Source] = {}
+    alerts: Alerts = Alerts()
+    publish: Publishing = Publishing()
 
 
 def read_config(path: Path) -> Config:

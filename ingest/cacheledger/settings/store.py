@@ -6,7 +6,7 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
-from cacheledger.settings.config import Config, Source
+from cacheledger.settings.config import Alerts, Config, Source
 from cacheledger.settings.prices import read_aliases, read_prices
 from cacheledger.settings.rows import GeneralSettings, SourceSettings, TeamRule, UserAlias, UserPrice
 from cacheledger.settings.teams import read_teams
@@ -17,6 +17,7 @@ def store_settings(db: DuckDBPyConnection, workspace: Workspace, config: Config)
     rules = read_teams(workspace.folder / "teams.csv", config)
     tables: dict[type[msgspec.Struct], Sequence[msgspec.Struct]] = {
         GeneralSettings: [GeneralSettings(time_zone=config.time_zone)],
+        Alerts: [config.alerts],
         SourceSettings: [_source_row(name, source) for name, source in config.sources.items()],
         TeamRule: rules,
         UserPrice: read_prices(workspace.folder / "prices.csv", config),

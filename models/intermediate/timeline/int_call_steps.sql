@@ -44,7 +44,18 @@ with calls as (
     {% endif %}
 ),
 
--- The first and last calls of each stretch on one model, in conversations that use several.
+-- Conversations that use several models.
+mixed as (
+    select
+        stream_key,
+        min_by(uncached_tokens + read_tokens + write_tokens, row({{ order }})) as opening_tokens
+    from calls
+    where conversation_id is not null
+    group by stream_key
+    having min(scope_key) != max(scope_key)
+),
+
+-- The first and last calls of each stretch on one model.
 switches as (
     select * from (
         select
@@ -56,12 +67,7 @@ switches as (
             lag(end_tokens) over conversation as switch_tokens
         from calls
         -- An advisor or a fallback works beside the conversation's model, and does not replace it.
-        where iteration <= 1 and stream_key in (
-            select streams.stream_key from calls as streams
-            where streams.conversation_id is not null
-            group by streams.stream_key
-            having min(streams.scope_key) != max(streams.scope_key)
-        )
+        where iteration <= 1 and stream_key in (select mixed.stream_key from mixed)
         window conversation as (partition by stream_key order by {{ order }})
     ) as neighbours
     where is_switched_away or is_switched_to
@@ -71,6 +77,7 @@ steps as (
     select
         *,
         at_ms - lag(at_ms) over stream as gap_ms,
+        lag(at_ms) over stream - lag(at_ms, 2) over stream as previous_gap_ms,
         lag(end_tokens) over stream as previous_end_tokens,
         lag(read_tokens) over stream as previous_read_tokens,
         lag(ttl_ms) over stream as previous_ttl_ms,
@@ -113,17 +120,25 @@ select
     {{ listed(['end_tokens', 'ttl_ms', 'cold_ms', 'previous_ttl_ms', 'previous_cold_ms', 'changed_setting'], 'steps') }},
     {{ listed(['previous_end_tokens', 'previous_read_tokens', 'steady_read_tokens'], 'steps') }},
     case when steps.conversation_id is not null or steps.gap_ms <= {{ horizon_ms() }} then steps.gap_ms end as gap_ms,
+    -- A sibling of the previous call reads the same entry, which had to outlive that call's pause too.
+    case
+        when steps.conversation_id is not null and steps.read_tokens = steps.previous_read_tokens
+            and steps.read_tokens < steps.previous_end_tokens and steps.read_tokens > steps.opening_tokens
+            then steps.previous_gap_ms
+    end as sibling_gap_ms,
     case when steps.cold_run_ms <= {{ horizon_ms() }} then steps.cold_run_ms end as cold_run_ms,
     {% for column in ['ahead_ms', 'next_read_tokens'] %}
         case when steps.conversation_id is not null and steps.ahead_ms <= {{ horizon_ms() }} then steps.{{ column }} end
             as {{ column }},
     {% endfor %}
-    case when steps.conversation_id is not null then steps.opening_tokens end as baseline_tokens,
+    case when steps.conversation_id is not null then coalesce(mixed.opening_tokens, steps.opening_tokens) end
+        as baseline_tokens,
     case when steps.conversation_id is not null then steps.opening_read_tokens end as shared_tokens,
     coalesce(switches.is_switched_away and switches.switch_ahead_ms <= {{ horizon_ms() }}, false) as is_switched_away,
     case when switches.is_switched_to then switches.switch_gap_ms end as switch_gap_ms,
     case when switches.is_switched_to then switches.switch_tokens end as switch_tokens,
     {{ tail.stamp }}
 from steps
+left join mixed on steps.stream_key = mixed.stream_key
 left join switches on steps.call_key = switches.call_key
 {% if not tail.is_whole %} where steps.started_at >= {{ tail.start }} {% endif %}

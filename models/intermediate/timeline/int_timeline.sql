@@ -101,8 +101,9 @@ select
         else read_tokens
     end as warm_tokens,
     -- How long the entry that it did read had lain idle. Zero where nothing shows.
-    case
-        when has_id and gap_ms < coalesce(read_idle_ms, {{ never_ms() }}) then gap_ms
+    greatest(coalesce(sibling_gap_ms, 0), case
+        when has_id and gap_ms < coalesce(read_idle_ms, {{ never_ms() }})
+            and (read_idle_ms is null or read_tokens <= baseline_tokens) then gap_ms
         else coalesce(read_idle_ms, 0)
-    end as read_age_ms
+    end) as read_age_ms
 from diagnosed

@@ -1,6 +1,6 @@
 -- Calls summed by day and context. Pricing is linear, so sums of tokens price exactly, and far faster.
-{{ config(materialized='incremental', pre_hook="{{ cacheledger.delete_tail(column='span') }}") }}
-{% set tail = tail() %}
+{{ config(materialized='incremental', pre_hook="{{ cacheledger.delete_tail(cacheledger.pricing_settings(), 'span') }}") }}
+{% set tail = tail(pricing_settings()) %}
 {% set keys = [
     'usage_date', 'span', 'context_id', 'team', 'cost_basis', 'pricing', 'rate_id', 'waste_reason', 'miss_cause',
     'is_miss_a_bound'
@@ -8,14 +8,24 @@
 {% set summed = counts() + ledger_counts() + prefix_columns('rebuilt') + prefix_columns('baseline')
     + prefix_columns('trimmed') + ['missed_tokens', 'short_ttl_reads', 'long_ttl_reads', 'keep_alive_reads', 'ping_tokens'] %}
 
+with sizes as (
+    select
+        min_prompt_tokens as least_prompt_tokens,
+        lead(min_prompt_tokens, 1, 9000000000000000000) over (order by min_prompt_tokens) as end_prompt_tokens
+    from (select distinct min_prompt_tokens from {{ ref('int_rates') }}) as bands
+)
+
 select
     {{ listed(keys) }},
+    sizes.least_prompt_tokens,
     count(*) as request_count,
     count(baseline_tokens) as conversation_call_count,
     {% for column in summed %} {{ total(column) }} as {{ column }}, {% endfor %}
     {% for rate in rate_columns() %} max({{ rate }}) as {{ rate }}, {% endfor %}
     sum(reported_cost_usd) as reported_cost_usd,
     {{ tail.stamp }}
-from {{ ref('int_priced_calls') }}
+from {{ ref('int_priced_calls') }} as calls
+inner join sizes on calls.prompt_tokens >= sizes.least_prompt_tokens and calls.prompt_tokens < sizes.end_prompt_tokens
 {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}
-group by {{ listed(keys) }}
+-- Prompt sizes stay apart wherever any model's price changes with size, for fct_model_comparison.
+group by {{ listed(keys) }}, sizes.least_prompt_tokens

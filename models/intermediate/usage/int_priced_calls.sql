@@ -7,15 +7,15 @@ with calls as (
         days.usage_date,
         days.span,
         teams.team,
-        {{ listed(['source', 'provider', 'platform', 'model', 'hides_reads', 'hides_writes', 'can_keep_alive'], 'contexts') }},
+        {{ listed(['source', 'provider', 'platform', 'model', 'hides_reads', 'hides_writes', 'hides_lifetime'], 'contexts') }},
+        {{ listed(call_labels(), 'contexts') }},
         {{ is_on_plan('days.usage_date') }} as is_on_plan,
         {{ pricing('timeline', 'timeline.reported_cost_usd is not null') }} as pricing,
         rates.rate_id,
         rates.cost_basis as rate_basis,
         {{ listed(rate_columns(), 'rates') }},
         timeline.short_ttl_ms - {{ threshold('ping_margin_seconds') }} * 1000 as ping_period_ms,
-        -- Past this many pings, writing the entry again would have cost less.
-        cast(floor({{ ratio('rates.write_rate - rates.read_rate', 'rates.read_rate') }} + 1e-9) as bigint) as most_pings
+        {{ break_even_pings('rates.write_rate', 'rates.read_rate') }} as most_pings
     from {{ ref('int_timeline') }} as timeline
     inner join {{ ref('int_contexts') }} as contexts on timeline.context_id = contexts.context_id
     {{ join_day('timeline.at_ms') }}

@@ -126,6 +126,9 @@ models:
       - name: long_break_even_reads
         data_type: bigint
         description: The same for a long write.
+      - name: break_even_pings
+        data_type: bigint
+        description: The most keep-alive reads that cost less than writing the entry again.
       - name: short_ttl_seconds
         data_type: bigint
         description: How long an unused entry lives by default.

@@ -9,3 +9,5 @@ cacheledger:
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false
+        # Past this DuckDB spills to disk.
+        memory_limit: "{{ env_var('CACHELEDGER_MEMORY', '3GB') }}"

@@ -1,5 +1,7 @@
 """Failures that a user can act on. The CLI prints the message and exits with the code."""
 
+ALERTS_EXIT_CODE = 5  # `check` found some. Click exits with 2 on a bad command line.
+
 
 class UserError(Exception):
     """Bad input or settings. The message names the file, the line where there is one, and the remedy."""

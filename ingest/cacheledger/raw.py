@@ -1,10 +1,12 @@
 """The raw schema of warehouse.duckdb: the lasting record, which outlives the files it was read from."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 import duckdb
 import msgspec
@@ -19,6 +21,11 @@ from cacheledger.workspace import Workspace
 
 # Raise this, and migrate in `_prepare`, whenever a table that holds loaded data changes shape.
 FORMAT_VERSION = 1
+# As in profiles.yml. Past the limit DuckDB spills to disk.
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "memory_limit": os.environ.get("CACHELEDGER_MEMORY", "3GB"),
+}
 
 
 class LoadedFile(msgspec.Struct, kw_only=True):
@@ -49,6 +56,14 @@ class Load(msgspec.Struct, kw_only=True):
     earliest_call_at: datetime | None = None  # among the calls that this load added or removed
 
 
+class Run(msgspec.Struct):
+    command: str
+    started_at: datetime
+    ended_at: datetime | None
+    status: str  # succeeded, failed or killed
+    message: str | None
+
+
 RECORD_TABLES: dict[type[records.Record], str] = {
     records.Call: "calls",
     records.UsageBucket: "usage_buckets",
@@ -65,7 +80,7 @@ SETTINGS_TABLES: dict[type[msgspec.Struct], str] = {
     rows.UserPrice: "user_prices",
     rows.UserAlias: "user_aliases",
 }
-_LEDGER_TABLES: dict[type[msgspec.Struct], str] = {LoadedFile: "files", Load: "loads"}
+_LEDGER_TABLES: dict[type[msgspec.Struct], str] = {LoadedFile: "files", Load: "loads", Run: "runs"}
 
 _SQL_TYPES: dict[type[inspect.Type], str] = {
     inspect.BoolType: "boolean",
@@ -101,12 +116,10 @@ def json_columns(shape: type[msgspec.Struct]) -> dict[str, str]:
 
 
 @contextmanager
-def connect(workspace: Workspace, *, read_only: bool = False) -> Iterator[DuckDBPyConnection]:
+def connect(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
     """Open the warehouse, creating raw if need be. Close it before dbt runs: DuckDB allows one writer."""
-    if read_only and not workspace.warehouse.exists():
-        raise UserError(f"{workspace.folder} holds no warehouse yet. Start with `cacheledger run PATH`.")
     try:
-        db = duckdb.connect(workspace.warehouse, read_only, {"autoinstall_known_extensions": False})
+        db = duckdb.connect(workspace.warehouse, config=_CONFIG)
     except duckdb.IOException as error:
         if "lock" not in str(error):
             raise UserError(f"Cannot open {workspace.warehouse}: {error}") from None

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from cacheledger.errors import LockedError
+from cacheledger.errors import LockedError, UserError
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,12 @@ class Workspace:
     def scratch(self) -> Path:
         """dbt's output and other files that are safe to delete between runs."""
         return self.folder / ".cache"
+
+    def require_warehouse(self) -> None:
+        if not self.warehouse.exists():
+            raise UserError(
+                f"{self.folder} has no warehouse yet. Start with `cacheledger run PATH`, or pass --dir."
+            )
 
     @contextmanager
     def writing(self, wait_seconds: float = 0) -> Iterator[None]:

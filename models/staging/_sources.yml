@@ -20,6 +20,7 @@ sources:
           freshness:
             warn_after: {count: 36, period: hour}
             error_after: {count: 7, period: day}
+      - name: runs
       - name: state
       - name: settings
       - name: alert_settings

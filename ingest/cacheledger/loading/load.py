@@ -71,6 +71,8 @@ def loaded_files(db: DuckDBPyConnection) -> list[raw.LoadedFile]:
 def _read_all(pieces: list[Piece], spool: Path, progress: Progress | None) -> dict[int, Outcome]:
     total, done = sum(piece.size for piece in pieces), 0
     outcomes: dict[int, Outcome] = {}
+    if progress:
+        progress(done, total)
     for finished in _read_batches(list(_batches(pieces)), spool):
         outcomes |= {outcome.piece.number: outcome for outcome in finished}
         done += sum(outcome.piece.size for outcome in finished)

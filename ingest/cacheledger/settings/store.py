@@ -6,11 +6,18 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
-from cacheledger.settings.config import Alerts, Config, Source
+from cacheledger.settings.config import Alerts, Config, Source, read_config
 from cacheledger.settings.prices import read_aliases, read_prices
 from cacheledger.settings.rows import GeneralSettings, SourceSettings, TeamRule, UserAlias, UserPrice
 from cacheledger.settings.teams import read_teams
 from cacheledger.workspace import Workspace
+
+
+def refresh_settings(workspace: Workspace) -> Config:
+    config = read_config(workspace.settings_file)
+    with raw.connect(workspace) as db:
+        store_settings(db, workspace, config)
+    return config
 
 
 def store_settings(db: DuckDBPyConnection, workspace: Workspace, config: Config) -> None:

@@ -15,7 +15,7 @@ with calls as (
         steps.conversation_id is null or steps.gap_ms is null as is_first,
         -- A call that extends its own conversation needs no match, and any that it found would be chance.
         steps.conversation_id is null or steps.write_tokens = 0
-        or steps.read_tokens is distinct from steps.previous_end_tokens as is_loose,
+        or steps.read_tokens != coalesce(steps.previous_end_tokens, -1) as is_loose,
         steps.gap_ms > contexts.short_ttl_ms as is_late
     from {{ ref('int_call_steps') }} as steps
     inner join {{ ref('int_contexts') }} as contexts on steps.context_id = contexts.context_id

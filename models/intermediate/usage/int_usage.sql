@@ -37,7 +37,7 @@ union all
 {% do storage.update(
     report_date='usage_date',
     origin="'storage'",
-    is_estimate='is_until_expiry',
+    is_estimate='false',
     has_unpriced_fee='storage_cost_usd is null',
     storage_cost_usd='storage_cost_usd',
     cost_usd='storage_cost_usd',

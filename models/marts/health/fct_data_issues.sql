@@ -44,6 +44,11 @@ findings as (
         where {{ condition }}
         union all
     {% endfor %}
+    select 'storage_until_expiry', contexts.source, contexts.model, caches.usage_date, null, null
+    from {{ ref('int_cache_storage') }} as caches
+    inner join {{ ref('int_contexts') }} as contexts on caches.context_id = contexts.context_id
+    where caches.is_until_expiry
+    union all
     select 'exports_disagree', source, model, report_date, 1, null from report_rows where is_disputed
     union all
     select 'other_currency', source, currency, report_date, 1, null from report_rows where currency != 'USD'

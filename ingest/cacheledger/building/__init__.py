@@ -1,0 +1,1 @@
+"""The `build` step: run dbt on the warehouse."""

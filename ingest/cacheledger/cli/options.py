@@ -1,0 +1,62 @@
+"""Options that several commands share."""
+
+import os
+from collections.abc import Callable
+from datetime import date, datetime
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cacheledger.workspace import Workspace
+
+Command = Callable[..., Any]
+
+folder_option = click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The workspace. Default: CACHELEDGER_DIR, else ./warehouse.",
+)
+wait_option = click.option(
+    "--wait",
+    type=click.FloatRange(min=0),
+    default=600,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for another run to end.",
+)
+paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+team_option = click.option("--team", "teams", multiple=True, help="Only this team. Repeat for several.")
+model_option = click.option("--model", "models", multiple=True, help="Only this model. Repeat for several.")
+
+
+def named_folder(folder: Path | None) -> Path | None:
+    """--dir may come before or after the command's name."""
+    return folder or click.get_current_context().find_root().params["folder"]
+
+
+def with_workspace(command: Command) -> Command:
+    @folder_option
+    @wraps(command)
+    def wrapper(folder: Path | None, **options: object) -> None:
+        folder = named_folder(folder) or Path(os.environ.get("CACHELEDGER_DIR") or "warehouse")
+        command(Workspace(folder), **options)
+
+    return wrapper
+
+
+def date_option(name: str, help: str) -> Callable[[Command], Command]:
+    def as_date(_: click.Context, __: click.Parameter, moment: datetime | None) -> date | None:
+        return moment.date() if moment else None
+
+    return click.option(
+        name, type=click.DateTime(["%Y-%m-%d"]), callback=as_date, metavar="YYYY-MM-DD", help=help
+    )
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format", "output_format", type=click.Choice(formats), default=formats[0], show_default=True
+    )

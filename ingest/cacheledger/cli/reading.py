@@ -1,0 +1,166 @@
+"""The commands that read the published marts. None waits for a run, or blocks one."""
+
+import sys
+from datetime import date
+from typing import TextIO
+
+import click
+
+from cacheledger.cli.options import date_option, format_option, model_option, team_option, with_workspace
+from cacheledger.errors import ALERTS_EXIT_CODE
+from cacheledger.publishing.marts_file import open_marts
+from cacheledger.reporting.output import Result, printable, query, write_csv, write_json
+from cacheledger.reporting.totals import GROUPINGS, Filters, totals
+from cacheledger.workspace import Workspace
+
+output_option = click.option(
+    "-o", "--output", type=click.File("w", encoding="utf-8", lazy=True), default="-", help="A file to write."
+)
+
+
+def _groupings(_: click.Context, __: click.Parameter, text: str) -> list[str]:
+    keys = list(dict.fromkeys(key.strip().lower() for key in text.split(",") if key.strip()))
+    if unknown := [key for key in keys if key not in GROUPINGS]:
+        raise click.BadParameter(f"{unknown[0]} is not one of {', '.join(GROUPINGS)}.")
+    return keys
+
+
+def _write_data(result: Result, output_format: str, output: TextIO) -> None:
+    if output_format == "json":
+        write_json(result.rows, output)
+    else:
+        write_csv(result, output)
+
+
+@click.command()
+@click.option(
+    "--by",
+    default="team,model",
+    show_default=True,
+    callback=_groupings,
+    help=f"Any of {', '.join(GROUPINGS)}.",
+)
+@date_option("--since", "The first day.")
+@date_option("--until", "The last day.")
+@team_option
+@model_option
+@format_option("table", "json", "csv", "html")
+@output_option
+@with_workspace
+def report(
+    workspace: Workspace,
+    by: list[str],
+    since: date | None,
+    until: date | None,
+    teams: tuple[str, ...],
+    models: tuple[str, ...],
+    output_format: str,
+    output: TextIO,
+) -> None:
+    """Hit rate, cost, savings and waste."""
+    filters = Filters(since, until, teams, models)
+    with open_marts(workspace) as db:
+        if output_format == "table":
+            from cacheledger.reporting.report import print_report
+            from cacheledger.reporting.summary import print_plans
+            from cacheledger.reporting.terminal import console
+
+            out, result = console(output), totals(db, by, filters)
+            print_report(out, result)
+            if "billing" in result.columns:
+                print_plans(out, db)
+        else:
+            _write_data(totals(db, by, filters), output_format, output)
+
+
+@click.command()
+@click.argument("statement", metavar="QUERY")
+@format_option("table", "json", "csv")
+@output_option
+@with_workspace
+def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO) -> None:
+    """Run DuckDB SQL on the marts. `-` reads the query from standard input."""
+    statement = sys.stdin.read() if statement == "-" else statement
+    with open_marts(workspace) as db:
+        if not db.extract_statements(statement):
+            raise click.BadParameter('it is empty. Try "show tables".', param_hint="QUERY")
+        result = query(db, statement)
+    if output_format == "table":
+        from cacheledger.reporting.terminal import console, plain_table
+
+        console(output).print(plain_table(result))
+    else:
+        _write_data(result, output_format, output)
+
+
+@click.command()
+@team_option
+@model_option
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="Fixes shown as text."
+)
+@format_option("text", "json")
+@with_workspace
+def advise(
+    workspace: Workspace, teams: tuple[str, ...], models: tuple[str, ...], limit: int, output_format: str
+) -> None:
+    """What to change, ranked by dollars."""
+    from cacheledger.reporting.advice import print_advice, recommendations
+    from cacheledger.reporting.terminal import console
+
+    filters = Filters(teams=teams, models=models)
+    with open_marts(workspace) as db:
+        if output_format == "json":
+            write_json(recommendations(db, filters), sys.stdout)
+        else:
+            print_advice(console(), db, filters, limit)
+
+
+@click.command()
+@click.argument("conversation")
+@click.option("--all", "every_call", is_flag=True, help="Show long runs of hits too.")
+@format_option("text", "json")
+@with_workspace
+def explain(workspace: Workspace, conversation: str, every_call: bool, output_format: str) -> None:
+    """One conversation's reads, writes, pauses and misses. The start of its id is enough."""
+    from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
+    from cacheledger.reporting.terminal import console
+
+    with open_marts(workspace) as db:
+        found = find_conversation(db, conversation)
+        calls = conversation_calls(db, found)
+    if output_format == "json":
+        write_json(calls, sys.stdout)
+    else:
+        print_timeline(console(), found, calls, every_call=every_call)
+
+
+@click.command()
+@date_option("--since", "The first day. Default: the last three days that have usage.")
+@team_option
+@format_option("text", "json")
+@with_workspace
+def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], output_format: str) -> None:
+    """Print the latest alerts. Exits with 5 if there are any."""
+    with open_marts(workspace) as db:
+        alerts = query(
+            db,
+            """from fct_alerts
+            where (len($teams) = 0 or list_contains($teams, team)) and (alert = 'stale_source' or alert_date >= coalesce(
+                $since, (select max(usage_date) - 2 from fct_cache_hit_rate where total_input_tokens is distinct from 0)
+            ))
+            order by alert_date desc, alert, team, model, subject""",
+            {"since": since, "teams": list(teams)},
+        ).rows
+    if output_format == "json":
+        write_json(alerts, sys.stdout)
+    else:
+        for alert in alerts:
+            subject = ", ".join(filter(None, (alert["team"], alert["model"], alert["subject"])))
+            click.echo(printable(f"{alert['alert_date']}  {alert['alert']}  {subject}: {alert['message']}"))
+        if not alerts and sys.stdout.isatty():
+            click.echo("No alerts.")
+    sys.exit(ALERTS_EXIT_CODE if alerts else 0)
+
+
+COMMANDS = (report, sql, advise, explain, check)

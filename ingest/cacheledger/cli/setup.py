@@ -1,0 +1,84 @@
+"""The commands that start a workspace, or look into one."""
+
+import shlex
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from cacheledger import raw
+from cacheledger.cli.options import named_folder, wait_option, with_workspace
+from cacheledger.errors import LockedError, UserError
+from cacheledger.publishing.marts_file import open_marts
+from cacheledger.runs import recorded_run
+from cacheledger.workspace import Workspace
+
+
+@click.command()
+@wait_option
+@with_workspace
+def init(workspace: Workspace, wait: float) -> None:
+    """Make a workspace with starter settings. Files that exist are left alone."""
+    from cacheledger.settings.store import refresh_settings
+
+    with recorded_run(workspace, "init", wait):
+        for starter in (files("cacheledger") / "starters").iterdir():
+            if not (path := workspace.folder / starter.name).exists():
+                path.write_bytes(starter.read_bytes())
+        refresh_settings(workspace)
+    click.echo(
+        f"{workspace.folder} is ready. List sources in {workspace.settings_file}, then `cacheledger run`."
+    )
+
+
+@click.command()
+@click.option("--dir", "folder", type=click.Path(file_okay=False, path_type=Path), help="Default: ./demo.")
+@click.option("--seed", default=0, show_default=True, help="Another seed gives other traffic.")
+@wait_option
+def demo(folder: Path | None, seed: int, wait: float) -> None:
+    """Run on a month of a simulated company's traffic, in a workspace of its own."""
+    from cacheledger.cli.steps import progress, run_all
+    from cacheledger.demo import write_demo
+
+    # CACHELEDGER_DIR is passed over, lest simulated calls join real ones.
+    workspace = Workspace(named_folder(folder) or Path("demo"))
+    marker = workspace.folder / ".simulated"
+    if not marker.exists() and any(workspace.folder.glob("[!.]*")):
+        raise UserError(f"{workspace.folder} holds other files. Give the demo an empty folder with --dir.")
+    with recorded_run(workspace, "demo", wait):
+        if not marker.exists() or marker.read_text() != str(seed):
+            marker.write_text("")
+            for database in workspace.folder.glob(f"{workspace.warehouse.name}*"):
+                database.unlink()
+            with progress("Simulating"):
+                write_demo(workspace.folder, seed)
+            marker.write_text(str(seed))
+        click.echo("This traffic is simulated.")
+        run_all(workspace, [])
+    click.echo(f"\nNext: cacheledger advise --dir {shlex.quote(str(workspace.folder))}")
+
+
+@click.command()
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="Lines in each list."
+)
+@with_workspace
+def status(workspace: Workspace, limit: int) -> None:
+    """What is loaded, set aside, unpriced or unassigned, and how the last runs ended."""
+    from cacheledger.reporting.status import print_issues, print_loaded
+    from cacheledger.reporting.terminal import console
+
+    workspace.require_warehouse()
+    out = console()
+    try:
+        # Under the lock, because even a reader of the warehouse would make a starting run fail.
+        with workspace.writing(), raw.connect(workspace) as db:
+            print_loaded(out, db, limit)
+    except LockedError as error:
+        out.print(str(error))
+    if workspace.marts.exists():
+        with open_marts(workspace) as marts:
+            print_issues(out, marts, limit)
+
+
+COMMANDS = (demo, init, status)

@@ -1,0 +1,75 @@
+"""Load, build and publish as the commands run them, saying how each went. Progress needs a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cacheledger.building.build import Builder
+from cacheledger.loading.load import LoadResult, load
+from cacheledger.publishing.marts_file import open_marts
+from cacheledger.publishing.publish import publish
+from cacheledger.reporting.output import printable
+from cacheledger.reporting.summary import print_summary
+from cacheledger.reporting.terminal import console, plural
+from cacheledger.settings.config import read_config
+from cacheledger.workspace import Workspace
+
+_FILES_LISTED = 5
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(sys.stderr), transient=True) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def load_step(workspace: Workspace, paths: Sequence[Path], builder: Builder | None = None) -> LoadResult:
+    with progress("Loading") as show:
+
+        def advance(done: int, total: int) -> None:
+            if builder:
+                builder.warm_up()  # something is new, so dbt will be needed
+            show(done, total)
+
+        return load(workspace, paths, advance)
+
+
+def describe_load(result: LoadResult, *, quiet: bool = False) -> None:
+    counts = [f"{plural(result.record_count, 'record')} from {plural(result.read_files, 'file')}"]
+    if result.unchanged_files:
+        counts.append(f"{plural(result.unchanged_files, 'file')} unchanged")
+    if result.rejected_count:
+        counts.append(f"{plural(result.rejected_count, 'record')} set aside")
+    if not quiet:
+        click.echo(f"Loaded {'; '.join(counts)}.")
+    files = sorted(result.passed_over, key=lambda file: not file.is_failure)
+    files = [file for file in files if file.is_failure or not quiet]
+    for file in files[:_FILES_LISTED]:
+        click.echo(printable(f"Passed over {file.path}: {file.problem}"), err=True)
+    if len(files) > _FILES_LISTED:
+        click.echo(f"Passed over {len(files) - _FILES_LISTED:,} more; see `cacheledger status`.", err=True)
+
+
+def build_and_publish(workspace: Workspace, builder: Builder) -> None:
+    with progress("Building"):
+        builder.build()
+    with progress("Publishing"):
+        publish(workspace, read_config(workspace.settings_file).publish, unless_current=True)
+
+
+def run_all(workspace: Workspace, paths: Sequence[Path], *, quiet: bool = False) -> None:
+    with Builder(workspace) as builder:
+        describe_load(load_step(workspace, paths, builder), quiet=quiet)
+        build_and_publish(workspace, builder)
+    if not quiet:
+        with open_marts(workspace) as db:
+            print_summary(console(), db)

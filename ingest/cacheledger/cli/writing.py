@@ -1,0 +1,157 @@
+"""The commands that change a workspace. Each holds its lock."""
+
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cacheledger.cli.options import date_option, paths_argument, wait_option, with_workspace
+from cacheledger.errors import UserError
+from cacheledger.runs import recorded_run
+from cacheledger.settings.config import read_config
+from cacheledger.workspace import Workspace
+
+
+@click.command()
+@paths_argument
+@click.option("-q", "--quiet", is_flag=True, help="Print nothing unless something is wrong.")
+@wait_option
+@with_workspace
+def run(workspace: Workspace, paths: tuple[Path, ...], quiet: bool, wait: float) -> None:
+    """Load, build, check, publish and sum up. With no PATHS, loads the configured sources."""
+    from cacheledger.cli.steps import run_all
+
+    _require_input(workspace, paths)
+    with recorded_run(workspace, "run", wait):
+        run_all(workspace, paths, quiet=quiet)
+
+
+@click.command()
+@paths_argument
+@wait_option
+@with_workspace
+def load(workspace: Workspace, paths: tuple[Path, ...], wait: float) -> None:
+    """Read new and changed files, and the settings, into the raw tables."""
+    from cacheledger.cli.steps import describe_load, load_step
+
+    _require_input(workspace, paths)
+    with recorded_run(workspace, "load", wait):
+        describe_load(load_step(workspace, paths))
+
+
+@click.command()
+@click.option("--full-refresh", is_flag=True, help="Rebuild everything from the raw tables.")
+@wait_option
+@with_workspace
+def build(workspace: Workspace, full_refresh: bool, wait: float) -> None:
+    """Bring the dbt models up to date with what is loaded, and check them."""
+    from cacheledger.building.build import Builder
+    from cacheledger.cli.steps import progress
+    from cacheledger.settings.store import refresh_settings
+
+    workspace.require_warehouse()
+    with recorded_run(workspace, "build", wait), Builder(workspace) as builder, progress("Building"):
+        refresh_settings(workspace)
+        was_built = builder.build(full_refresh=full_refresh)
+    click.echo("Built. `cacheledger publish` shows it to readers." if was_built else "Nothing has changed.")
+
+
+@click.command()
+@click.option("--postgres", metavar="URI", help="Also write to this PostgreSQL database.")
+@click.option(
+    "--parquet", type=click.Path(file_okay=False, path_type=Path), help="Also write to this folder."
+)
+@wait_option
+@with_workspace
+def publish(workspace: Workspace, postgres: str | None, parquet: Path | None, wait: float) -> None:
+    """Copy the built marts to marts.duckdb, and to any other configured place."""
+    from msgspec.structs import replace
+
+    from cacheledger.cli.steps import progress
+    from cacheledger.publishing.publish import publish
+
+    workspace.require_warehouse()
+    targets = read_config(workspace.settings_file).publish
+    targets = replace(
+        targets,
+        postgres=postgres or targets.postgres,
+        parquet=str(parquet.resolve()) if parquet else targets.parquet,
+    )
+    with recorded_run(workspace, "publish", wait), progress("Publishing"):
+        places = publish(workspace, targets)
+    click.echo(f"Published to {' and '.join(places)}.")
+
+
+@click.command()
+@click.argument("targets", nargs=-1, required=True, metavar="SOURCE_OR_PATH...")
+@click.option("--yes", is_flag=True, help="Go ahead even if the files are gone and cannot be loaded again.")
+@wait_option
+@with_workspace
+def forget(workspace: Workspace, targets: tuple[str, ...], yes: bool, wait: float) -> None:
+    """Remove a source, file or folder that was loaded by mistake, and publish again."""
+    from cacheledger.building.build import Builder
+    from cacheledger.cli.steps import build_and_publish
+    from cacheledger.loading.forget import forget
+    from cacheledger.reporting.terminal import plural
+    from cacheledger.settings.store import refresh_settings
+
+    workspace.require_warehouse()
+    with recorded_run(workspace, "forget", wait), Builder(workspace) as builder:
+        sources = refresh_settings(workspace).sources
+        files = forget(workspace, targets, even_if_gone=yes)
+        click.echo(f"Forgot {plural(len(files), 'file')}.")
+        if any(file.source in sources and sources[file.source].path for file in files):
+            click.echo("The next run loads again whatever is still under a configured source's path.")
+        build_and_publish(workspace, builder)
+
+
+@click.command()
+@click.argument("provider", type=click.Choice(["anthropic", "openai"]))
+@date_option("--since", "The first day. Default: resume, or go back 30 days.")
+@date_option("--until", "The last day. Default: today.")
+@click.option(
+    "--group-by", default="", metavar="A,B", help="The usage report's dimensions, in the provider's words."
+)
+@click.option("--bucket-width", type=click.Choice(["1d", "1h"]), default="1d", show_default=True)
+@click.option("--account", help="A name for this organisation, if you pull several.")
+@click.option("--base-url", help="For a proxy.")
+@wait_option
+@with_workspace
+def pull(
+    workspace: Workspace,
+    provider: str,
+    since: date | None,
+    until: date | None,
+    group_by: str,
+    wait: float,
+    **how: Any,
+) -> None:
+    """Save usage, costs and names from a provider's Admin API, for `run` to load.
+
+    The key comes from ANTHROPIC_ADMIN_KEY or OPENAI_ADMIN_KEY.
+    """
+    from cacheledger.pull import pull
+    from cacheledger.reporting.terminal import plural
+
+    dimensions = [name.strip() for name in group_by.split(",") if name.strip()]
+    with recorded_run(workspace, "pull", wait):
+        result = pull(provider, workspace, since, until, group_by=dimensions, **how)
+    for warning in result.warnings:
+        click.echo(warning, err=True)
+    click.echo(
+        f"Saved {plural(len(result.saved), 'file')} for {result.since} to {result.until} in {result.folder}."
+    )
+
+
+def _require_input(workspace: Workspace, paths: tuple[Path, ...]) -> None:
+    """Before a workspace is made, so that a slip leaves no folder behind."""
+    if missing := [path for path in paths if not path.exists()]:
+        raise UserError(f"{missing[0]} does not exist.")
+    if not (paths or workspace.settings_file.exists() or workspace.warehouse.exists()):
+        raise UserError(
+            f"Name the files or folders to load, or list sources in {workspace.settings_file} (`cacheledger init`)."
+        )
+
+
+COMMANDS = (run, load, build, publish, forget, pull)

@@ -1,0 +1,1 @@
+"""The `publish` step: copy the marts to where readers never meet a build."""

@@ -1,0 +1,80 @@
+"""marts.duckdb. It is replaced by a rename, so a reader neither blocks a run nor sees half of one."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from cacheledger.errors import UserError
+from cacheledger.workspace import Workspace
+
+_OLDEST_READER = "v1.0.0"
+# A build that was killed may leave dbt's work tables, whose names have a double underscore.
+_IS_MART = """
+    database_name = current_database() and schema_name = 'main'
+    and regexp_full_match(table_name, '(fct|dim)(_[a-z]+)+')
+"""
+_COLUMN_DESCRIPTIONS = (
+    f"select table_name, column_name, comment from duckdb_columns() where {_IS_MART} and comment != ''"
+)
+
+
+def open_marts(workspace: Workspace) -> DuckDBPyConnection:
+    if not workspace.marts.exists():
+        raise UserError(
+            f"{workspace.folder} has no marts yet. Start with `cacheledger run PATH`, or pass --dir."
+        )
+    db = duckdb.connect(workspace.marts, read_only=True, config={"autoinstall_known_extensions": False})
+    db.execute("set python_enable_replacements = false; set enable_progress_bar = false")
+    return db
+
+
+def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
+    log = workspace.marts.with_suffix(".duckdb.wal")
+    if log.exists():
+        raise UserError(
+            f"A program has written to {workspace.marts}, and DuckDB would replay its changes onto the new marts. "
+            f"Close it, delete {log.name}, and open the file read-only from now on."
+        )
+    draft = workspace.scratch / "marts.draft"
+    for leftover in workspace.scratch.glob("marts.draft*"):
+        if leftover.is_file():
+            leftover.unlink()
+    db.execute(f"attach {_literal(str(draft))} as draft (type duckdb, storage_version '{_OLDEST_READER}')")
+    with closing(db.cursor()) as copier:
+        copier.begin()
+        for mart, description in _marts(db):
+            copier.execute(f"create table draft.{mart} as from main.{mart}")
+            copier.execute(f"comment on table draft.{mart} is {_literal(description)}")
+        comments = db.execute(_COLUMN_DESCRIPTIONS).fetchall()
+        copier.execute(
+            ";".join(
+                f'comment on column draft.{mart}."{name}" is {_literal(text)}'
+                for mart, name, text in comments
+            )
+        )
+        copier.commit()
+    db.execute("checkpoint draft; detach draft")
+    _replace(draft, workspace.marts)
+
+
+def _marts(db: DuckDBPyConnection) -> list[tuple[str, str]]:
+    return db.execute(
+        f"""select table_name, coalesce(comment, '') from (
+            select database_name, schema_name, table_name, comment from duckdb_tables()
+            union all select database_name, schema_name, view_name, comment from duckdb_views()
+        ) where {_IS_MART} order by table_name"""
+    ).fetchall()
+
+
+def _literal(text: str) -> str:
+    return str(duckdb.ConstantExpression(text))
+
+
+def _replace(draft: Path, published: Path) -> None:
+    with draft.open("rb") as file:
+        os.fsync(file.fileno())
+    draft.chmod(0o444)  # a client that opens it for writing would leave a log behind
+    draft.replace(published)

@@ -1,0 +1,1 @@
+"""What people read: queries on the published marts, and their layout."""

@@ -1,0 +1,118 @@
+"""`explain`: one conversation's reads, writes, pauses and misses."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from duckdb import DuckDBPyConnection
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from cacheledger.errors import UserError
+from cacheledger.reporting.output import Row, printable, query
+from cacheledger.reporting.terminal import count, dollars, percent, plural
+
+_BAR_WIDTH, _LONGEST_QUIET_RUN = 16, 6
+_BAR_PARTS = (
+    ("cache_read_tokens", "█", "green"),
+    ("cache_write_tokens", "▒", "yellow"),
+    ("uncached_input_tokens", "░", "red"),
+)
+_CALLS = """
+    select
+        calls.*, misses.miss_cause, misses.miss_evidence, misses.rebuild_cost_usd,
+        epoch(calls.started_at - lag(calls.started_at) over timeline) as gap_seconds,
+        calls.model is distinct from lag(calls.model) over timeline as is_new_model
+    from (from fct_requests where conversation_id = $1) as calls
+    left join (from fct_cache_misses where conversation_id = $1) as misses using (request_id, iteration, started_at)
+    window timeline as (order by calls.started_at, calls.iteration, calls.cache_read_tokens)
+    order by calls.started_at, calls.iteration, calls.cache_read_tokens
+"""
+
+
+def find_conversation(db: DuckDBPyConnection, name: str) -> Row:
+    """By its id, or the start of one. A subagent's id starts with its parent's."""
+    found = query(
+        db,
+        "from fct_conversations where starts_with(conversation_id, ?) order by conversation_id limit 1000",
+        [name],
+    ).rows
+    if not found:
+        raise UserError(f"No conversation's id starts with {name}. `cacheledger advise` names some.")
+    first = found[0]["conversation_id"]
+    others = [
+        row["conversation_id"] for row in found[1:] if not row["conversation_id"].startswith(f"{first}/")
+    ]
+    if others and first != name:
+        raise UserError(
+            f"Several conversations start with {name}, such as {first} and {others[0]}. Type more."
+        )
+    return found[0]
+
+
+def conversation_calls(db: DuckDBPyConnection, conversation: Row) -> list[Row]:
+    return query(db, _CALLS, [conversation["conversation_id"]]).rows
+
+
+def print_timeline(out: Console, conversation: Row, calls: list[Row], *, every_call: bool) -> None:
+    out.print(printable(f"{conversation['conversation_id']} ({conversation['team']})"), style="bold")
+    out.print(
+        f"{plural(conversation['request_count'], 'call')} cost {dollars(conversation['cost_usd'])}, "
+        f"with a hit rate of {percent(conversation['cache_hit_rate'])}. "
+        f"Misses cost {dollars(conversation['rebuild_cost_usd'])}, and carrying the first prompt's "
+        f"{count(conversation['baseline_tokens'])} tokens cost {dollars(conversation['baseline_cost_usd'])}.\n"
+    )
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    drawn.add_column("Start (UTC)", no_wrap=True)
+    for heading in ("Gap", "Read", "Written", "Uncached"):
+        drawn.add_column(heading, justify="right", no_wrap=True)
+    drawn.add_column("Prompt")
+    drawn.add_column("", overflow="fold")
+    for entry in calls if every_call else _fold_quiet_runs(calls):
+        if isinstance(entry, int):
+            drawn.add_row(f"{entry:,} calls", *[""] * 5, "no miss", style="dim")
+        else:
+            counts = (count(entry[name]) for name, _, _ in _BAR_PARTS)
+            bar = _bar(entry, conversation["peak_prompt_tokens"])
+            drawn.add_row(f"{entry['started_at']:%m-%d %H:%M:%S}", _gap(entry), *counts, bar, _note(entry))
+    out.print(drawn)
+    out.print(
+        "█ read  ▒ written  ░ uncached" + ("" if every_call else ". --all shows every call."), style="dim"
+    )
+
+
+def _fold_quiet_runs(calls: list[Row]) -> Iterator[Row | int]:
+    """Calls, with the middle of each long stretch of hits replaced by its length."""
+    for is_notable, group in groupby(calls, lambda call: bool(call["miss_cause"] or call["is_new_model"])):
+        run = list(group)
+        if is_notable or len(run) <= _LONGEST_QUIET_RUN:
+            yield from run
+        else:
+            yield from (run[0], len(run) - 2, run[-1])
+
+
+def _gap(call: Row) -> str:
+    seconds = call["gap_seconds"]
+    if seconds is None:
+        return ""
+    size, unit = next(
+        each for each in ((86_400, "d"), (3600, "h"), (60, "m"), (1, "s")) if each[0] <= max(seconds, 1)
+    )
+    return f"{seconds / size:.{0 if unit == 's' else 1}f}{unit}"
+
+
+def _bar(call: Row, longest: int) -> Text:
+    bar, tokens = Text(no_wrap=True), 0
+    for name, block, colour in _BAR_PARTS:
+        tokens += call[name] or 0
+        bar.append(block * (round(_BAR_WIDTH * tokens / max(longest, 1)) - len(bar)), colour)
+    return bar
+
+
+def _note(call: Row) -> Text:
+    notes = [Text(printable(call["model"]))] if call["is_new_model"] else []
+    if cause := call["miss_cause"]:
+        detail = f" ({call['miss_evidence']})" if cause == "settings_changed" else ""
+        notes.append(Text(printable(f"{cause}{detail} {dollars(call['rebuild_cost_usd'])}"), "bold red"))
+    return Text(", ").join(notes)

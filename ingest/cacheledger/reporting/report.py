@@ -1,0 +1,81 @@
+"""Totals as a terminal table."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+
+from cacheledger.reporting.output import Result, Row
+from cacheledger.reporting.terminal import column, count, dollars, percent, table
+
+NOT_USED = "caching not used"
+_BASES = {
+    "list": "list prices",
+    "contract": "contract prices",
+    "reported": "the exports' own figures",
+    "subscription": "list-price equivalents of usage on a flat plan, not billed",
+}
+
+
+def is_cache_unused(row: Row) -> bool:
+    counts = (row["cache_read_tokens"], row["cache_write_tokens"])
+    return counts == (0, 0) and not row["storage_cost_usd"]
+
+
+def cost(row: Row) -> str:
+    return dollars(row["cost_usd"]) + ("+" if row["unpriced_tokens"] and row["cost_usd"] is not None else "")
+
+
+def savings(row: Row) -> str:
+    is_marked = row["is_estimate"] and row["net_savings_usd"] is not None
+    return "-" if is_cache_unused(row) else ("~" if is_marked else "") + dollars(row["net_savings_usd"])
+
+
+def waste(row: Row) -> str:
+    if is_cache_unused(row):
+        return NOT_USED
+    least = row["wasted_usd"]
+    return (
+        f"{dollars(least)} to {dollars(least + row['unknown_usd'])}" if row["unknown_usd"] else dollars(least)
+    )
+
+
+def bases(rows: Sequence[Row]) -> str:
+    found = {basis for row in rows for basis in (row["cost_bases"] or "").split(", ")}
+    return " and ".join(words for basis, words in _BASES.items() if basis in found)
+
+
+def totals_table(result: Result, limit: int | None = None) -> Table:
+    keys = result.columns[: result.columns.index("request_count")]
+    return table(
+        result.rows[:limit],
+        {key.replace("usage_date", "day").replace("_", " ").capitalize(): column(key) for key in keys},
+        {
+            "Calls": lambda row: count(row["request_count"]),
+            "Hit rate": lambda row: percent(row["cache_hit_rate"]),
+            "Cost": cost,
+            "Net savings": savings,
+            "Wasted writes": waste,
+        },
+    )
+
+
+def print_notes(out: Console, rows: Sequence[Row]) -> None:
+    if any("+" in cost(row) for row in rows):
+        out.print("+ leaves out tokens that have no price.", style="dim")
+    if any("~" in savings(row) for row in rows):
+        out.print("~ is an estimate; `cacheledger status` says why.", style="dim")
+    if any(row["unknown_usd"] for row in rows):
+        out.print(
+            "Totals from a report cannot show which writes were read, so waste is a range.", style="dim"
+        )
+
+
+def print_report(out: Console, result: Result) -> None:
+    if not result.rows:
+        out.print("No usage matches.")
+        return
+    out.print(totals_table(result))
+    if words := bases(result.rows):
+        out.print(f"Dollars are {words}.", style="dim")
+    print_notes(out, result.rows)

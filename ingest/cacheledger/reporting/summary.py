@@ -1,0 +1,121 @@
+"""What `run` prints: cost, savings and waste at a glance, where they fall, and what is missing."""
+
+from duckdb import DuckDBPyConnection
+from rich.console import Console
+from rich.table import Table
+
+from cacheledger.reporting import report
+from cacheledger.reporting.advice import recommendations, workload
+from cacheledger.reporting.output import Row, printable, query
+from cacheledger.reporting.terminal import column, count, dollars, percent, plural, table
+from cacheledger.reporting.totals import Filters, totals
+
+_TOP_ROWS, _TOP_FIXES, _TOP_SUBJECTS = 8, 3, 3
+
+
+def print_summary(out: Console, db: DuckDBPyConnection) -> None:
+    overall = totals(db, [], Filters()).rows
+    if not overall:
+        out.print("No usage is loaded yet.")
+    for row in overall:
+        _print_headline(out, row)
+    shown = list(overall)
+    for key in ("team", "model"):
+        groups = totals(db, [key], Filters())
+        if groups.rows and {row[key] for row in groups.rows} != {"unassigned"}:
+            out.print()
+            out.print(report.totals_table(groups, _TOP_ROWS))
+            shown += groups.rows[:_TOP_ROWS]
+            if len(groups.rows) > _TOP_ROWS:
+                out.print(
+                    f"and {len(groups.rows) - _TOP_ROWS} more: cacheledger report --by {key}", style="dim"
+                )
+    report.print_notes(out, shown)
+    print_plans(out, db)
+    if fixes := recommendations(db, Filters())[:_TOP_FIXES]:
+        out.print("\nTop fixes (cacheledger advise)", style="bold")
+        for fix in fixes:
+            worth = ("up to " if fix["is_upper_bound"] else "") + dollars(fix["savings_usd"])
+            out.print(printable(f"  {worth}  {fix['summary']}: {workload(fix)}"))
+    _print_issues(out, db)
+
+
+def _print_headline(out: Console, row: Row) -> None:
+    calls = "" if row["request_count"] is None else f"{plural(row['request_count'], 'call')}, "
+    plan = ", on flat plans" if row.get("billing") == "subscription" else ""
+    out.print(f"\n{calls}{row['first_date']} to {row['last_date']}{plan}", style="bold")
+    lines = [("Cost", report.cost(row), f"at {words}" if (words := report.bases([row])) else "")]
+    if report.is_cache_unused(row):
+        lines.append(("Caching", "not used", ""))
+    else:
+        lines += [
+            (
+                "Hit rate",
+                percent(row["cache_hit_rate"]),
+                f"of {count(row['total_input_tokens'])} input tokens",
+            ),
+            (
+                "Net savings",
+                report.savings(row),
+                _share(row["savings_rate"], "the input cost without caching"),
+            ),
+            ("Wasted writes", report.waste(row), _unread(row)),
+        ]
+    if row["idle_storage_usd"]:
+        lines.append(
+            ("Idle storage", dollars(row["idle_storage_usd"]), "for explicit caches that did not pay")
+        )
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column()
+    grid.add_column(justify="right", style="bold")
+    grid.add_column(style="dim")
+    for line in lines:
+        grid.add_row(*line)
+    out.print(grid)
+
+
+def _share(rate: float | None, whole: str) -> str:
+    return "" if rate is None else f"{percent(rate)} of {whole}"
+
+
+def _unread(row: Row) -> str:
+    if not row["cache_write_tokens"]:
+        return "no write was billed" if row["cache_write_tokens"] == 0 else ""
+    least = "at least " if row["unknown_tokens"] else ""
+    share = percent(row["wasted_tokens"] / row["cache_write_tokens"])
+    return f"{least}{share} of written tokens were never read"
+
+
+def print_plans(out: Console, db: DuckDBPyConnection) -> None:
+    months = query(db, "from fct_subscriptions order by usage_month desc, source limit 12").rows
+    if months:
+        out.print()
+        labels = {"Plan": column("source"), "Month": lambda row: f"{row['usage_month']:%Y-%m}"}
+        figures = {
+            "Days used": column("active_days"),
+            "Fees": lambda row: dollars(row["fee_usd"]),
+            "Per token": lambda row: dollars(row["list_cost_usd"]),
+            "Cheaper": lambda row: (row["cheaper"] or "unknown").replace("_", " "),
+        }
+        out.print(table(months, labels, figures))
+
+
+def _print_issues(out: Console, db: DuckDBPyConnection) -> None:
+    issues = query(
+        db,
+        """select issue, list(subject order by tokens desc, subject) as subjects, sum(tokens) as tokens,
+            remedy
+        from (
+            select issue, subject, remedy, sum(tokens) as tokens from fct_data_issues
+            where severity != 'info' or issue = 'unassigned' group by all
+        )
+        group by issue, remedy order by issue = 'unassigned', 3 desc, issue""",
+    ).rows
+    if issues:
+        out.print("\nNeeds attention (cacheledger status)", style="bold")
+    for issue in issues:
+        subjects, more = issue["subjects"][:_TOP_SUBJECTS], len(issue["subjects"]) - _TOP_SUBJECTS
+        size = f" ({issue['tokens']:,} tokens)" if issue["tokens"] else ""
+        listed = "; ".join(subjects) + (f"; and {more} more" if more > 0 else "")
+        out.print(printable(f"  {issue['issue'].replace('_', ' ').capitalize()}{size}: {listed}"))
+        out.print(f"    {issue['remedy']}", style="dim")

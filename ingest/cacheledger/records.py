@@ -81,7 +81,6 @@ class Call(Usage, kw_only=True):
     conversation_id: Label | None = None  # one growing prompt: each subagent has its own
     thread: Literal["main", "subagent"] | None = None
     follows: Literal["compaction", "clear"] | None = None  # what came just before, in this conversation
-    follows_tool_change: bool = False
     client_version: Label | None = None
     effort: Label | None = None
     diagnosis: Label | None = None  # the provider's own reason for a miss, as reported

@@ -7,7 +7,7 @@ with calls as (
     select
         {{ listed(['call_key', 'context_id', 'request_id', 'iteration', 'started_at'] + counts(), 'calls') }},
         {{ listed(['reported_cost_usd'] + call_details(), 'calls') }},
-        calls.speed,
+        contexts.service_tier in ('fast', 'priority', 'ultrafast') as is_fast,
         contexts.scope_key,
         case
             when not contexts.has_timeline then {{ hash_key(['calls.call_key']) }}
@@ -84,7 +84,7 @@ steps as (
         lag(cold_ms) over stream as previous_cold_ms,
         case
             when effort != lag(effort) over stream then 'effort'
-            when speed != lag(speed) over stream and 'fast' in (speed, lag(speed) over stream) then 'speed'
+            when is_fast != lag(is_fast) over stream then 'speed'
             when client_version != lag(client_version) over stream then 'client_version'
         end as changed_setting,
         lead(at_ms) over stream - at_ms as ahead_ms,

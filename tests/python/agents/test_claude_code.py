@@ -31,19 +31,16 @@ def test_a_prompt_from_an_hour_ago_did_not_start_the_call(read):
 
 
 @pytest.mark.parametrize(
-    ("marker", "follows", "tools_changed"),
+    ("marker", "follows"),
     [
-        (claude_line("system", ONE, subtype="compact_boundary"), "compaction", False),
-        (claude_prompt(ONE, "<command-name>/clear</command-name>"), "clear", False),
-        (claude_line("attachment", ONE, attachment={"type": "deferred_tools_delta"}), None, True),
+        (claude_line("system", ONE, subtype="compact_boundary"), "compaction"),
+        (claude_prompt(ONE, "<command-name>/clear</command-name>"), "clear"),
+        (claude_line("attachment", ONE, attachment={"type": "deferred_tools_delta"}), None),
     ],
 )
-def test_a_marker_goes_to_the_next_call_alone(read, marker, follows, tools_changed):
+def test_a_marker_goes_to_the_next_call_alone(read, marker, follows):
     calls = read([marker, *claude_transcript([ONE, TWO])])
-    assert [(call.follows, call.follows_tool_change) for call in calls] == [
-        (follows, tools_changed),
-        (None, False),
-    ]
+    assert [call.follows for call in calls] == [follows, None]
 
 
 def test_notices_and_subagent_summaries_are_not_calls(read):

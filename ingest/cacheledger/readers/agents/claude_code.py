@@ -16,16 +16,11 @@ from cacheledger.readers.bodies import anthropic
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
 
-_TOOL_CHANGES = ("deferred_tools_delta", "mcp_instructions_delta")
 _COMPACTIONS = ("compact_boundary", "microcompact_boundary")
 
 
 class _Message(anthropic.Message, gc=False):
     content: Raw = Raw()  # left undecoded
-
-
-class _Attachment(Struct, gc=False):
-    type: str | None = None
 
 
 class _Progress(Struct, rename="camel", gc=False):
@@ -48,7 +43,6 @@ class _Line(Struct, rename="camel", gc=False):
     cwd: str | None = None
     effort: str | int | None = None
     message: _Message | str | None = None
-    attachment: _Attachment | None = None
     data: _Progress | str | None = None
 
 
@@ -58,7 +52,6 @@ class _Thread:
 
     prompted_at: datetime | None = None
     follows: Literal["compaction", "clear"] | None = None
-    tools_changed: bool = False
 
 
 @dataclass(slots=True)
@@ -100,8 +93,6 @@ class _Transcript:
                 self.feed(replace(inner, agent_id=line.data.agent_id, is_sidechain=True, **parent), True)
         elif line.subtype in _COMPACTIONS:
             self.threads[conversation].follows = "compaction"
-        elif line.attachment and line.attachment.type in _TOOL_CHANGES:
-            self.threads[conversation].tools_changed = True
         return ()
 
     def _conversation(self, line: _Line) -> str:
@@ -176,7 +167,7 @@ def _calls(seen: _Sighting) -> list[Call]:
         call.effort = None if line.effort is None else str(line.effort)
         if seen.fullest.stop_reason is None:
             call.quirk = call.quirk or "output_is_a_floor"
-    calls[0].follows, calls[0].follows_tool_change = before.follows, before.tools_changed
+    calls[0].follows = before.follows
     return calls
 
 

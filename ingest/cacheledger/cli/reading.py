@@ -69,6 +69,13 @@ def report(
             print_report(out, result)
             if "billing" in result.columns:
                 print_plans(out, db)
+        elif output_format == "html":
+            from cacheledger.reporting.page.render import render_page
+
+            if output.name == "-" and sys.stdout.isatty():
+                raise click.UsageError("The page is too long for a terminal. Add -o report.html.")
+            page = render_page(db, filters)
+            output.write(page)
         else:
             _write_data(totals(db, by, filters), output_format, output)
 

@@ -25,7 +25,7 @@ _SUMS = """
     no_cache_input_cost_usd, read_savings_usd, write_premium_usd, net_savings_usd, unpriced_tokens,
     read_back_tokens, wasted_tokens, open_tokens, unknown_tokens, wasted_usd, unknown_usd, idle_storage_usd
 """
-_DAYS = """
+DAILY_MARTS = """
     select * from (
         select hit.* exclude (is_estimate), savings.*, waste.* exclude (cache_write_tokens)
         from fct_cache_hit_rate as hit
@@ -83,7 +83,7 @@ def totals(db: DuckDBPyConnection, by: Sequence[str], filters: Filters) -> Resul
                 as cost_bases,
             min(usage_date) as first_date,
             max(usage_date) as last_date
-        from ({_DAYS}) where {filters.sql}
+        from ({DAILY_MARTS}) where {filters.sql}
         group by all having count(*) > 0 order by {", ".join(order)}""",
         filters.parameters,
     )

@@ -1,0 +1,98 @@
+// The three charts over time, drawn by Chart.js.
+
+const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+function drawTrend(id, { type, labels, titles, datasets, tick, describe, range = {}, empty }) {
+  const canvas = byId(id);
+  Chart.getChart(canvas)?.destroy();
+  const hasValues = datasets.some(({ data }) => data.some((value) => (type === "bar" ? value : value !== null)));
+  if (hasValues) delete canvas.parentNode.dataset.empty;
+  else canvas.parentNode.dataset.empty = empty;
+
+  const text = { color: colour("quiet"), font: { family: getComputedStyle(canvas).fontFamily, size: 11 } };
+  const axis = { stacked: type === "bar", border: { display: false } };
+  const isDense = labels.length > 60;
+  new Chart(canvas, {
+    type,
+    data: { labels, datasets },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      interaction: { mode: "index", intersect: false },
+      datasets: { bar: { maxBarThickness: 36, categoryPercentage: 1, barPercentage: isDense ? 1 : 0.75 } },
+      scales: {
+        x: {
+          ...axis,
+          offset: true,
+          grid: { display: false },
+          ticks: { ...text, maxRotation: 0, maxTicksLimit: 6, autoSkipPadding: 14, sampleSize: 12 },
+        },
+        y: { ...axis, ...range, grid: { color: colour("line") }, ticks: { ...text, maxTicksLimit: 6, callback: tick } },
+      },
+      plugins: {
+        legend: { display: datasets.length > 1, align: "end", labels: { ...text, boxWidth: 10, boxHeight: 10 } },
+        tooltip: {
+          displayColors: false,
+          filter: (item) => item.datasetIndex === 0,
+          callbacks: { title: ([item]) => item && titles(item.dataIndex), label: (item) => describe(item.dataIndex) },
+        },
+      },
+    },
+  });
+}
+
+function drawTrends(usage, overall, periods, grain) {
+  const found = new Map(usage.totalsBy("period").map((total) => [total.key, total]));
+  const totals = periods.map(({ period }) => found.get(period));
+  const series = (value) => totals.map((total) => (total ? value(total) : null));
+  const described = (words) => (i) => (totals[i] ? words(totals[i]) : "no usage");
+  const whyEmpty = (amount) => (isCacheUnused(overall) ? NOT_USED : amount === null ? UNKNOWN : "none");
+  const time = {
+    labels: periods.map(({ first }) => (grain === "month" ? monthNames : dayNames).format(new Date(first))),
+    titles: (i) => span(periods[i].first, periods[i].last),
+  };
+
+  const rates = series(hitRate);
+  const isAlone = ({ dataIndex: i }) => (rates[i - 1] ?? rates[i + 1] ?? null) === null;
+  drawTrend("hit-chart", {
+    ...time,
+    type: "line",
+    datasets: [{
+      data: rates,
+      borderColor: colour("accent"),
+      borderWidth: 2,
+      backgroundColor: `${colour("accent")}1f`,
+      fill: true,
+      pointBackgroundColor: colour("accent"),
+      pointRadius: (point) => (isAlone(point) ? 3 : 0),
+      clip: false,
+    }],
+    range: { min: 0, max: 1 },
+    tick: (rate) => `${Math.round(rate * 100)}%`,
+    describe: described((total) => percent(hitRate(total))),
+    empty: UNKNOWN,
+  });
+
+  const saved = series((total) => total.net_savings_usd);
+  drawTrend("savings-chart", {
+    ...time,
+    type: "bar",
+    datasets: [{ data: saved, backgroundColor: saved.map((amount) => colour(amount < 0 ? "bad" : "good")) }],
+    tick: roughDollars,
+    describe: described(savings),
+    empty: whyEmpty(overall.net_savings_usd),
+  });
+
+  const wasted = [{ label: "At least", data: series((total) => total.wasted_usd), backgroundColor: colour("waste") }];
+  if (overall.unknown_usd) {
+    wasted.push({ label: "At most", data: series((total) => total.unknown_usd), backgroundColor: colour("maybe") });
+  }
+  drawTrend("waste-chart", {
+    ...time,
+    type: "bar",
+    datasets: wasted,
+    tick: roughDollars,
+    describe: described(waste),
+    empty: whyEmpty(overall.wasted_usd),
+  });
+}

@@ -1,0 +1,79 @@
+// Figures as text, by the rules of the terminal report. Unknown is never shown as zero.
+
+const UNKNOWN = "unknown";
+const NOT_USED = "caching not used";
+const DOLLAR = 1e9;
+const CENT = DOLLAR / 100;
+
+const numbers = (options) => new Intl.NumberFormat("en-US", options).format;
+const whole = numbers({});
+const twoPlaces = numbers({ minimumFractionDigits: 2 });
+const twoDigits = numbers({ maximumSignificantDigits: 2 });
+const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
+
+function dollars(amount) {
+  if (amount === null) return UNKNOWN;
+  const size = Math.abs(amount);
+  const isTiny = size > CENT / 1000 && size < CENT;
+  return `${amount < 0 ? "−" : ""}$${isTiny ? twoDigits(size / DOLLAR) : twoPlaces(Math.round(size / CENT) / 100)}`;
+}
+
+const roughDollars = (amount) => `${amount < 0 ? "−" : ""}$${compact(Math.abs(amount) / DOLLAR)}`;
+const percent = (rate) => (rate === null ? UNKNOWN : `${(rate * 100).toFixed(1).replace("-", "−")}%`);
+const count = (number) => (number === null ? UNKNOWN : whole(number));
+const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const sentenceCase = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+const upTo = (isBound, amount) => (isBound && amount !== null ? "up to " : "") + dollars(amount);
+
+const dates = (options) => new Intl.DateTimeFormat("en-US", { timeZone: "UTC", ...options });
+const fullDates = dates({ dateStyle: "medium" });
+const dayNames = dates({ month: "short", day: "numeric" });
+const monthNames = dates({ month: "short", year: "numeric" });
+const span = (first, last) => fullDates.formatRange(new Date(first), new Date(last));
+
+const cost = (total) => dollars(total.cost_usd) + (total.unpriced_tokens && total.cost_usd !== null ? "+" : "");
+
+function savings(total) {
+  if (isCacheUnused(total)) return "–";
+  return (total.estimate_count && total.net_savings_usd !== null ? "~" : "") + dollars(total.net_savings_usd);
+}
+
+function waste(total) {
+  if (isCacheUnused(total)) return NOT_USED;
+  const least = dollars(total.wasted_usd);
+  return total.unknown_usd ? `${least} to ${dollars(total.wasted_usd + total.unknown_usd)}` : least;
+}
+
+const BILLINGS = { per_token: "Per token", subscription: "Flat plans" };
+const BASES = {
+  list: "list prices",
+  contract: "contract prices",
+  reported: "the exports' own figures",
+  subscription: "list-price equivalents of usage on a flat plan, not billed",
+};
+
+function bases(usage) {
+  const found = usage.where("cost_usd", (amount) => amount !== null).distinct("cost_basis");
+  return Object.keys(BASES).filter((basis) => found.includes(basis)).map((basis) => BASES[basis]).join(" and ");
+}
+
+const WASTE_REASONS = {
+  expired: "Expired before the next call",
+  invalidated: "The prompt changed",
+  duplicate: "Written twice by parallel calls",
+  conversation_ended: "The conversation ended",
+  one_off: "A prompt sent only once",
+  beyond_all_reads: "More written than was ever read",
+};
+const MISS_CAUSES = {
+  expired: "The cache had expired",
+  prefix_changed: "The start of the prompt changed",
+  tools_changed: "The tools changed",
+  settings_changed: "A setting changed",
+  model_switched: "The model was switched",
+  compacted: "The conversation was compacted",
+  concurrent: "A parallel call was still writing",
+  below_minimum: "The prompt was too short to cache",
+  caching_off: "Caching was off",
+  unexplained: "Unexplained",
+};

@@ -1,0 +1,33 @@
+"""Puts the data, the scripts and Chart.js into one HTML file."""
+
+import base64
+import gzip
+from importlib.metadata import distribution
+from pathlib import Path
+
+import msgspec
+from duckdb import DuckDBPyConnection
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from cacheledger.reporting import report, terminal
+from cacheledger.reporting.page.data import page_data
+from cacheledger.reporting.totals import Filters, totals
+
+_ASSETS = Path(__file__).with_name("assets")
+_CHART_JS = "chartkick/django/static/chartkick/Chart.bundle.js"
+
+
+def render_page(db: DuckDBPyConnection, filters: Filters) -> str:
+    templates = Environment(
+        loader=FileSystemLoader(_ASSETS), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    packed = gzip.compress(msgspec.json.encode(page_data(db, filters)), compresslevel=4, mtime=0)
+    return templates.get_template("page.html").render(
+        data=base64.b64encode(packed).decode(),
+        chart_js=Path(str(distribution("chartkick").locate_file(_CHART_JS))).read_text(encoding="utf-8"),
+        asset=lambda name: (_ASSETS / name).read_text(encoding="utf-8"),
+        filters=filters,
+        overall=totals(db, [], filters).rows,
+        report=report,
+        percent=terminal.percent,
+    )

@@ -24,8 +24,8 @@ _DAYS = f"""(
     select
         *,
         case when cache_read_tokens is null then total_input_tokens end as reads_hidden_tokens,
-        case when cache_write_tokens is null and cache_read_tokens is not null then total_input_tokens end
-            as writes_hidden_tokens,
+        case when cache_write_tokens is null and cache_read_tokens is not null and unpriced_tokens = 0
+            then total_input_tokens end as writes_hidden_tokens,
         cast(is_estimate as integer) as estimate_count
     from ({DAILY_MARTS})
 )"""

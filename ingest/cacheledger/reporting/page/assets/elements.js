@@ -24,6 +24,9 @@ const bar = (size, largest, colour) =>
 const largestOf = (rows, value) => rows.reduce((most, row) => Math.max(most, Math.abs(value(row) ?? 0)), 0);
 
 const cell = (...children) => element("td", {}, ...children);
+// A range may fold on a phone; a single figure never does.
+const figureCell = (text, isLoss = false) =>
+  element("td", { className: isLoss ? "bad" : text.includes(" ") ? "folds" : "" }, text);
 
 // Headings and cells are either text or finished elements.
 function table(headings, rows) {

@@ -78,10 +78,7 @@ function ranking(id, heading, choose) {
     });
     const line = (total) => [
       cell(button(total.key, () => choose(total.key)), bar(value(total), largest, value(total) < 0 ? "bad" : colour)),
-      ...Object.values(RANKED_BY).map((by) => {
-        const className = by.value(total) < 0 ? "bad" : by.text === waste ? "range" : "";
-        return element("td", { className }, by.text(total));
-      }),
+      ...Object.values(RANKED_BY).map((by) => figureCell(by.text(total), by.value(total) < 0)),
     ];
     const more = view.isWhole ? "Show fewer" : `Show all ${whole(totals.length)}`;
     fill(
@@ -151,18 +148,23 @@ function showReasons(reasons) {
   fill("reasons", rows.length && table(["Why never read", "Tokens", "Wasted"], rows));
 }
 
+// Some misses are only an upper bound, so a cause that has both kinds gets a range.
+function rebuildCost(misses) {
+  const most = misses.sum("rebuild_cost_usd");
+  const least = misses.where("is_upper_bound", (isBound) => !isBound).sum("rebuild_cost_usd");
+  if (least === most) return dollars(most);
+  return least === null ? `up to ${dollars(most)}` : `${dollars(least)} to ${dollars(most)}`;
+}
+
 function showMisses(misses) {
-  const totals = [...misses.groups("is_upper_bound")]
-    .flatMap(([isBound, rows]) => rows.totalsBy("miss_cause").map((total) => ({ ...total, isBound })))
+  const totals = [...misses.groups("miss_cause")]
+    .map(([cause, rows]) => ({ cause, text: rebuildCost(rows), ...rows.total() }))
     .sort(descending((total) => total.rebuild_cost_usd));
   const largest = largestOf(totals, (total) => total.rebuild_cost_usd);
   const rows = totals.map((total) => [
-    cell(
-      MISS_CAUSES[total.key] ?? sentenceCase(total.key),
-      bar(total.rebuild_cost_usd, largest, total.isBound ? "unknown" : "accent"),
-    ),
+    cell(MISS_CAUSES[total.cause] ?? sentenceCase(total.cause), bar(total.rebuild_cost_usd, largest, "accent")),
     count(total.miss_count),
-    upTo(total.isBound, total.rebuild_cost_usd),
+    figureCell(total.text),
   ]);
   const none = "No miss was found. Misses show in logs of single calls, never in a provider's totals or bill.";
   fill("misses", rows.length ? table(["Cause", "Calls", "Rebuild cost"], rows) : note(none));

@@ -23,7 +23,6 @@ const percent = (rate) => (rate === null ? UNKNOWN : `${(rate * 100).toFixed(1).
 const count = (number) => (number === null ? UNKNOWN : whole(number));
 const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const sentenceCase = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-const upTo = (isBound, amount) => (isBound && amount !== null ? "up to " : "") + dollars(amount);
 
 const dates = (options) => new Intl.DateTimeFormat("en-US", { timeZone: "UTC", ...options });
 const fullDates = dates({ dateStyle: "medium" });

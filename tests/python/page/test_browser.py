@@ -193,14 +193,32 @@ def test_no_usage_is_said_in_words(open_report, demo, tmp_path):
     assert open_report(Marts(tmp_path)).text("#empty") == "No usage is loaded yet."
 
 
-def test_a_year_of_200_teams_goes_by_weeks_with_the_same_sums(open_report, demo, tmp_path):
-    marts = spread_over_a_year(demo, tmp_path, models_a_team=1)
-    report = open_report(marts)
-    assert report.headline() == expected(marts)
+@pytest.fixture(scope="module")
+def year(demo, tmp_path_factory):
+    return spread_over_a_year(demo, tmp_path_factory.mktemp("year"), models_a_team=1)
+
+
+def test_a_year_of_200_teams_goes_by_weeks_with_the_same_sums(open_report, year):
+    report = open_report(year)
+    assert report.headline() == expected(year)
     assert len(report.chart("savings")) == 53
     report.page.click("#teams .more")
     assert len(report.table("teams")) == 200
 
     report.choose(since=date(2026, 3, 4), until=date(2026, 3, 10))
-    assert report.headline() == expected(marts, "usage_date between '2026-03-02' and '2026-03-15'")
+    assert report.headline() == expected(year, "usage_date between '2026-03-02' and '2026-03-15'")
     assert report.text("#scope").split()[:8] == ["Mar", "2", "–", "15,", "2026", "·", "in", "whole"]
+
+
+def test_a_year_of_one_team_is_drawn_by_weeks_and_filtered_by_days(open_report, year):
+    report = open_report(year, "--team", "team-7")
+    weeks = year.values(
+        f"""select coalesce(sum(wasted_usd), 0) * {BILLIONTHS} from fct_wasted_writes where team = 'team-7'
+        group by date_trunc('week', usage_date) order by min(usage_date)"""
+    )
+    assert [value or 0 for value in report.chart("waste")] == pytest.approx(list(map(float, weeks)))
+    report.choose(since=date(2026, 3, 4), until=date(2026, 3, 10))
+    assert len(report.chart("waste")) == 7
+    assert report.headline() == expected(
+        year, "team = 'team-7' and usage_date between '2026-03-04' and '2026-03-10'"
+    )

@@ -118,7 +118,10 @@ def _issues(db: DuckDBPyConnection) -> Columns:
     """Without their subjects, which name files and keys. The page finds the two left out in the usage."""
     return _columns(
         db,
-        """select issue, meaning from fct_data_issues
+        """select issue, case when issue = 'rejected_records'
+            then 'Records that could not be read, and are in no figure: ' || sum(record_count) || '.'
+            else meaning end as meaning
+        from fct_data_issues
         where issue not in ('unassigned', 'unknown_model')
         group by issue, meaning order by bool_and(severity = 'info'), issue""",
     )

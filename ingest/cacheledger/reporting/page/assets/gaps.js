@@ -29,7 +29,7 @@ function showGaps(usage, total, issues, isLimited) {
   fill(
     "gaps",
     gaps.length ? list(gaps) : note("Every token shown has a price and a team."),
-    issues.length && note("Found in the sources, whatever the filters. cacheledger status has the details."),
+    issues.length && note("In all the sources, whatever the filters (details: cacheledger status)"),
     issues.length && list(issues.map((issue) => [sentenceCase(issue.issue), issue.meaning])),
     isLimited && note("Faults in whole sources, such as unread files, are left out of a limited report: see cacheledger status."),
   );

@@ -46,7 +46,8 @@ function showNotice(other, billing) {
 function showScope(usage, periods) {
   const named = (key) => fields[key].value || plural(usage.distinct(key).length, key);
   const grain = data.grain !== "day" && `in whole ${data.grain}s`;
-  const scope = usage.isEmpty ? [] : [span(periods[0].first, periods.at(-1).last), grain, named("team"), named("model")];
+  const teams = !fields.team.parentNode.hidden && named("team");
+  const scope = usage.isEmpty ? [] : [span(periods[0].first, periods.at(-1).last), grain, teams, named("model")];
   fill("scope", scope.filter(Boolean).join(" · "));
 }
 
@@ -70,7 +71,7 @@ function draw() {
     .where("period_start", (day) => day <= periods.at(-1).last)
     .where("period_end", (day) => day >= periods[0].first);
   showVerdict(total, bases(usage));
-  showHeadline(total);
+  showHeadline(total, billing);
   showTeams(usage.totalsBy("team"));
   showModels(usage.totalsBy("model"));
   showFixes(fixes, data.is_limited_to_dates);
@@ -90,6 +91,8 @@ function setUpFilters() {
   const billings = Object.entries(BILLINGS).filter(([billing]) => found.includes(billing));
   fields.billing.append(...billings.map(([billing, words]) => new Option(words, billing)));
   fields.billing.parentNode.hidden = billings.length < 2;
+  const hasTeams = tables.usage.distinct("team").some((team) => team !== "unassigned");
+  fields.team.parentNode.hidden = byId("teams").parentNode.hidden = !hasTeams;
 
   const [min, max] = [allPeriods[0].first, allPeriods.at(-1).last];
   Object.assign(fields.since, { min, max, defaultValue: min });
@@ -104,7 +107,6 @@ function setUpFilters() {
 }
 
 byId("preview").remove();
-for (const node of document.querySelectorAll(".grain")) node.textContent = data.grain;
 fill("empty", allPeriods.length || data.is_limited ? "No usage matches." : "No usage is loaded yet.");
 if (allPeriods.length) setUpFilters();
 // A canvas does not follow the style sheet, so the charts are drawn again in the new colours.

@@ -22,7 +22,7 @@ function unreadShare(total) {
   return `${total.unknown_tokens ? "at least " : ""}${share} of written tokens were never read`;
 }
 
-function showHeadline(total) {
+function showHeadline(total, billing) {
   const card = (name, figure, notes, className = "") => {
     const shown = element("p", { className: `figure ${className} ${figure.length > 15 ? "long" : ""}` }, figure);
     const lines = notes.filter(Boolean).map(quiet);
@@ -32,7 +32,7 @@ function showHeadline(total) {
   const rate = ratio(total.net_savings_usd, total.no_cache_input_cost_usd);
   fill(
     "headline",
-    card("Cost", cost(total), [
+    card(billing === "subscription" ? "Cost at list prices, not billed" : "Cost", cost(total), [
       total.request_count && plural(total.request_count, "call"),
       total.unpriced_tokens && `leaves out ${compact(total.unpriced_tokens)} unpriced tokens`,
     ]),
@@ -69,7 +69,8 @@ function ranking(id, heading, choose) {
     };
     const { value, colour } = RANKED_BY[view.order];
     const rank = (total) => (value(total) === null ? null : value(total) * (view.isReversed ? -1 : 1));
-    const rows = [...totals].sort(descending(rank)).slice(0, view.isWhole ? undefined : TOP_ROWS);
+    const tieBreak = descending((total) => total.unknown_usd); // waste from totals is mostly "$0.00 to ..."
+    const rows = [...totals].sort(tieBreak).sort(descending(rank)).slice(0, view.isWhole ? undefined : TOP_ROWS);
     const largest = largestOf(totals, value);
     const headings = Object.keys(RANKED_BY).map((order) => {
       const isOrder = order === view.order;
@@ -166,6 +167,6 @@ function showMisses(misses) {
     count(total.miss_count),
     figureCell(total.text),
   ]);
-  const none = "No miss was found. Misses show in logs of single calls, never in a provider's totals or bill.";
+  const none = "None to show. Only logs of single calls reveal misses; a provider's totals or bill cannot.";
   fill("misses", rows.length ? table(["Cause", "Calls", "Rebuild cost"], rows) : note(none));
 }

@@ -1,5 +1,8 @@
 // The three charts over time, drawn by Chart.js.
 
+const DENSE = 60; // periods, past which there is no room between them
+const MOST_DAYS = 120;
+const MONDAY = 1;
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 function drawTrend(id, { type, labels, titles, datasets, tick, describe, range = {}, empty }) {
@@ -11,7 +14,6 @@ function drawTrend(id, { type, labels, titles, datasets, tick, describe, range =
 
   const text = { color: colour("quiet"), font: { family: getComputedStyle(canvas).fontFamily, size: 11 } };
   const axis = { stacked: type === "bar", border: { display: false } };
-  const isDense = labels.length > 60;
   new Chart(canvas, {
     type,
     data: { labels, datasets },
@@ -19,7 +21,7 @@ function drawTrend(id, { type, labels, titles, datasets, tick, describe, range =
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "index", intersect: false },
-      datasets: { bar: { maxBarThickness: 36, categoryPercentage: 1, barPercentage: isDense ? 1 : 0.75 } },
+      datasets: { bar: { maxBarThickness: 36, categoryPercentage: 1, barPercentage: labels.length > DENSE ? 1 : 0.75 } },
       scales: {
         x: {
           ...axis,
@@ -41,19 +43,35 @@ function drawTrend(id, { type, labels, titles, datasets, tick, describe, range =
   });
 }
 
+// Each step of the time axis with its usage, if it has any. A long run of days is drawn by weeks.
+function timeSteps(usage, periods, isByWeek) {
+  const found = usage.groups("period");
+  const steps = [];
+  for (const { period, first, last } of periods) {
+    if (!isByWeek || !steps.length || new Date(first).getUTCDay() === MONDAY) steps.push({ first, indexes: [] });
+    const step = steps.at(-1);
+    Object.assign(step, { last, indexes: step.indexes.concat(found.get(period)?.indexes ?? []) });
+  }
+  return steps.map(({ first, last, indexes }) => {
+    return { first, last, total: indexes.length ? new Rows(usage.columns, indexes).total() : null };
+  });
+}
+
 function drawTrends(usage, overall, periods, grain) {
-  const found = new Map(usage.totalsBy("period").map((total) => [total.key, total]));
-  const totals = periods.map(({ period }) => found.get(period));
+  const isByWeek = grain === "day" && periods.length > MOST_DAYS;
+  for (const node of document.querySelectorAll(".grain")) node.textContent = isByWeek ? "week" : grain;
+  const steps = timeSteps(usage, periods, isByWeek);
+  const totals = steps.map((step) => step.total);
   const series = (value) => totals.map((total) => (total ? value(total) : null));
   const described = (words) => (i) => (totals[i] ? words(totals[i]) : "no usage");
   const whyEmpty = (amount) => (isCacheUnused(overall) ? NOT_USED : amount === null ? UNKNOWN : "none");
   const time = {
-    labels: periods.map(({ first }) => (grain === "month" ? monthNames : dayNames).format(new Date(first))),
-    titles: (i) => span(periods[i].first, periods[i].last),
+    labels: steps.map(({ first }) => (grain === "month" ? monthNames : dayNames).format(new Date(first))),
+    titles: (i) => span(steps[i].first, steps[i].last),
   };
 
   const rates = series(hitRate);
-  const isAlone = ({ dataIndex: i }) => (rates[i - 1] ?? rates[i + 1] ?? null) === null;
+  const isSparse = rates.length < 3 || rates.includes(null);
   drawTrend("hit-chart", {
     ...time,
     type: "line",
@@ -62,9 +80,11 @@ function drawTrends(usage, overall, periods, grain) {
       borderColor: colour("accent"),
       borderWidth: 2,
       backgroundColor: `${colour("accent")}1f`,
-      fill: true,
+      fill: !isSparse,
       pointBackgroundColor: colour("accent"),
-      pointRadius: (point) => (isAlone(point) ? 3 : 0),
+      pointRadius: isSparse ? (rates.length > DENSE ? 1 : 2.5) : 0,
+      spanGaps: true,
+      segment: { borderDash: ({ p0, p1 }) => (p0.skip || p1.skip ? [2, 4] : undefined) },
       clip: false,
     }],
     range: { min: 0, max: 1 },

@@ -18,7 +18,11 @@ function dollars(amount) {
   return `${amount < 0 ? "−" : ""}$${isTiny ? twoDigits(size / DOLLAR) : twoPlaces(Math.round(size / CENT) / 100)}`;
 }
 
-const roughDollars = (amount) => `${amount < 0 ? "−" : ""}$${compact(Math.abs(amount) / DOLLAR)}`;
+function roughDollars(amount) {
+  const hasCents = amount % DOLLAR !== 0 && Math.abs(amount) < 100 * DOLLAR;
+  return hasCents ? dollars(amount) : `${amount < 0 ? "−" : ""}$${compact(Math.abs(amount) / DOLLAR)}`;
+}
+
 const percent = (rate) => (rate === null ? UNKNOWN : `${(rate * 100).toFixed(1).replace("-", "−")}%`);
 const count = (number) => (number === null ? UNKNOWN : whole(number));
 const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;

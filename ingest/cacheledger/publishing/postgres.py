@@ -58,7 +58,7 @@ def write_postgres(marts: DuckDBPyConnection, uri: str, schema: str) -> str:
         with _connect(uri) as server, server.cursor() as cursor:
             [(database,)] = _rows(cursor, "select current_database()")
             _replace_marts(marts, cursor, schema)
-            server.commit()
+            cursor.execute("commit")
     except dbapi.Error as error:
         reason = str(error).split("Query was:")[0].strip()
         if error.sqlstate == "55P03":
@@ -74,7 +74,7 @@ def _connect(uri: str) -> dbapi.Connection:
     if not _UNAMBIGUOUS_URI.fullmatch(uri):
         raise UserError(_BAD_URI)
     try:
-        return cast(dbapi.Connection, connect(uri))
+        return cast(dbapi.Connection, connect(uri, autocommit=True))  # we begin and commit ourselves
     except dbapi.Error as error:
         complaint = _SAFE_COMPLAINT.search(str(error))
         raise UserError(f"PostgreSQL: {complaint[1].strip()}" if complaint else _BAD_URI) from None
@@ -83,14 +83,12 @@ def _connect(uri: str) -> dbapi.Connection:
 def _replace_marts(marts: DuckDBPyConnection, cursor: dbapi.Cursor, schema: str) -> None:
     # Two publishers at once would each delete the old rows and both insert. So they queue, and the second
     # must see what the first committed, whatever the server's default isolation.
-    cursor.executescript(
-        f"""rollback; begin isolation level read committed;
-        set local lock_timeout = '{_LOCK_WAIT}';
-        select pg_advisory_xact_lock(hashtext('cacheledger'), hashtext({_text(schema)}))"""
-    )
+    cursor.execute("begin isolation level read committed")
+    cursor.execute(f"set local lock_timeout = '{_LOCK_WAIT}'")
+    _rows(cursor, f"select 1 from pg_advisory_xact_lock(hashtext('cacheledger'), hashtext({_text(schema)}))")
     # `if not exists` would need the right to create schemas even where this one exists.
     if not _rows(cursor, f"select 1 from pg_namespace where nspname = {_text(schema)}"):
-        cursor.executescript(f"create schema {_name(schema)}")
+        cursor.execute(f"create schema {_name(schema)}")
     wanted, found = _mart_tables(marts), _published_tables(cursor, schema)
     ours = {name for name, table in found.items() if table.comment.endswith(_mark(name))}
     if foreign := sorted(wanted.keys() & found.keys() - ours):
@@ -99,10 +97,12 @@ def _replace_marts(marts: DuckDBPyConnection, cursor: dbapi.Cursor, schema: str)
             "written there. Rename it, or set `postgres_schema` under [publish]."
         )
     for name in sorted(ours - wanted.keys()):
-        cursor.executescript(f"drop table {_name(schema)}.{_name(name)}")
+        cursor.execute(f"drop table {_name(schema)}.{_name(name)}")
     for name, table in wanted.items():
         target = f"{_name(schema)}.{_name(name)}"
-        cursor.executescript(";".join([*_changes(target, found.get(name), table), f"delete from {target}"]))
+        for statement in _changes(target, found.get(name), table):
+            cursor.execute(statement)
+        cursor.execute(f"delete from {target}")
         rows = marts.sql(f"select {', '.join(_values(table))} from {name}")
         cursor.adbc_ingest(name, rows.__arrow_c_stream__(), mode="append", db_schema_name=schema)
 

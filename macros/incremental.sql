@@ -11,7 +11,7 @@
         'calls': source('raw', 'calls'), 'files': source('raw', 'files'), 'horizon': threshold('horizon_seconds')
     } %}
     {% set tail = {'stamp': "cast(0 as bigint) as built_load_id, '' as built_digest", 'is_whole': true} %}
-    {% if not execute or flags.WHICH not in ('run', 'build') or model.resource_type == 'unit_test' %}
+    {% if not execute or flags.WHICH not in ('run', 'build') %}
         {{ return(tail) }}
     {% endif %}
 

@@ -43,7 +43,9 @@ def cacheledger(folder, *arguments, status=0, **options):
     command = [sys.executable, "-m", "cacheledger", "--dir", folder, *arguments]
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert "Traceback" not in result.stderr, result.stderr
-    assert result.returncode == status, result.stdout + result.stderr
+    assert result.returncode in (status if isinstance(status, tuple) else (status,)), (
+        result.stdout + result.stderr
+    )
     return result
 
 
@@ -55,7 +57,7 @@ def dbt(folder, *arguments):
         "DBT_LOG_PATH": folder / ".cache/dbt",
     }
     environment = os.environ | {name: str(path) for name, path in paths.items()}
-    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    command = [Path(sys.executable).with_name("dbt"), "--quiet", *arguments]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result

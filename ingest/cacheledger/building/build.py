@@ -65,6 +65,8 @@ class Builder:
             if failures:
                 if any(failure.startswith("overlaps_are_decided") for failure in failures):
                     refuse_undecided_overlaps(db, self.workspace)
+                if any(failure.startswith("new_calls_reach_their_totals") for failure in failures):
+                    raw.set_state(db, "project", "")  # the incremental tables are wrong, so start afresh
                 raise BuildError(
                     "The build failed, so the last good marts stay published.\n"
                     + "\n".join(failures)

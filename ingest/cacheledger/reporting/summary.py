@@ -81,6 +81,8 @@ def _share(rate: float | None, whole: str) -> str:
 def _unread(row: Row) -> str:
     if not row["cache_write_tokens"]:
         return "no write was billed" if row["cache_write_tokens"] == 0 else ""
+    if row["unknown_tokens"] and not row["wasted_tokens"]:
+        return "the source cannot show which writes were read"
     least = "at least " if row["unknown_tokens"] else ""
     share = percent(row["wasted_tokens"] / row["cache_write_tokens"])
     return f"{least}{share} of written tokens were never read"

@@ -70,7 +70,10 @@ alerts as (
         hit_rate as observed, usual_hit_rate as expected,
         'The hit rate fell to ' || {{ percent('hit_rate') }} || ' from a usual ' || {{ percent('usual_hit_rate') }} as message
     from sampled
-    where usual_hit_rate - hit_rate > greatest(cast(hit_rate_drop as double), least(3 * hit_rate_spread, 0.5))
+    -- The fewer the calls, the more of a fall chance explains.
+    where usual_hit_rate - hit_rate > greatest(
+        cast(hit_rate_drop as double) + coalesce(1 / sqrt(nullif(request_count, 0)), 0), least(3 * hit_rate_spread, 0.5)
+    )
     union all
     select
         usage_date, 'waste_jump', team, model, workload, cast(wasted_usd as double), usual_waste,

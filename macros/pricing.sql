@@ -22,13 +22,17 @@
         and {{ prompt_tokens }} between rates.min_prompt_tokens and rates.max_prompt_tokens
 {%- endmacro %}
 
+{#
+    These two always find one row. They are left joins because DuckDB expects an inner range join to keep almost
+    nothing, and then builds every later hash table from the calls.
+#}
 {% macro join_day(at_ms) -%}
-    inner join {{ ref('int_days') }} as days
+    left join {{ ref('int_days') }} as days
         on {{ span_of(at_ms) }} = days.span and {{ at_ms }} >= days.start_ms and {{ at_ms }} < days.end_ms
 {%- endmacro %}
 
 {% macro join_team(date) -%}
-    inner join {{ ref('int_teams') }} as teams
+    left join {{ ref('int_teams') }} as teams
         on contexts.context_id = teams.context_id and {{ date }} >= teams.first_date and {{ date }} < teams.end_date
 {%- endmacro %}
 

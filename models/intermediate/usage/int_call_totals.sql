@@ -25,7 +25,7 @@ select
     sum(reported_cost_usd) as reported_cost_usd,
     {{ tail.stamp }}
 from {{ ref('int_priced_calls') }} as calls
-inner join sizes on calls.prompt_tokens >= sizes.least_prompt_tokens and calls.prompt_tokens < sizes.end_prompt_tokens
+left join sizes on calls.prompt_tokens >= sizes.least_prompt_tokens and calls.prompt_tokens < sizes.end_prompt_tokens
 {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}
 -- Prompt sizes stay apart wherever any model's price changes with size, for fct_model_comparison.
 group by {{ listed(keys) }}, sizes.least_prompt_tokens

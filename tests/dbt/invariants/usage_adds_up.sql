@@ -3,7 +3,9 @@
 
 select *
 from {{ ref('int_usage') }}
-where cache_write_tokens != read_back_tokens + wasted_tokens + open_tokens + unknown_tokens
+where usage_date is null
+    or team is null
+    or cache_write_tokens != read_back_tokens + wasted_tokens + open_tokens + unknown_tokens
     or net_savings_usd != no_cache_input_cost_usd - input_cost_usd - storage_cost_usd
     or (unpriced_tokens > 0 and cost_usd is not null)
     {% for column in [

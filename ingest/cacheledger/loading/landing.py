@@ -42,8 +42,7 @@ def land(db: DuckDBPyConnection, load_id: int, placements: list[Placement], spoo
             db.execute(_insert_sql(kind, table), [load_id, spooled, raw.json_columns(kind)])
         outdated = _outdated_sql(table)
         if kind is records.Call:
-            query = f"select min(started_at) from raw.calls as stored where load_id = $1 or ({outdated})"
-            earliest = db.execute(query, [load_id]).fetchall()
+            earliest = db.execute(_earliest_change_sql(outdated), [load_id]).fetchall()
         db.execute(f"delete from raw.{table} as stored where {outdated}", [load_id])
     db.execute("drop table raw.placements")
     record_load(db, load_id, earliest[0][0])
@@ -79,6 +78,22 @@ def _insert_sql(kind: type[records.Record], table: str) -> str:
             select placements.file_id, $1 as load_id, {", ".join(values)}
             from read_json($2, format = 'newline_delimited', columns = $3) as spooled
             inner join raw.placements on spooled.piece = placements.number
+        )
+    """
+
+
+def _earliest_change_sql(outdated: str) -> str:
+    """A new copy of a call changes that call too, though a fork may have given the copy a much later time."""
+    return f"""
+        with changed as (
+            select started_at, record_hash, transport_id from raw.calls as stored
+            where load_id = $1 or ({outdated})
+        ),
+        earlier as (select * from raw.calls where started_at < (select min(started_at) from changed))
+        select min(started_at) from (
+            select started_at from changed
+            union all select started_at from earlier semi join changed using (record_hash)
+            union all select started_at from earlier semi join changed using (transport_id)
         )
     """
 

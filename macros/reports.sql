@@ -10,7 +10,16 @@
                 then {{ column }}
         end as {{ name }}_{{ column }},
     {% endfor %}
-    case when bool_and(has_model) over (partition by {{ partition }}) then model end as {{ name }}_model
+    case when bool_and(has_model) over (partition by {{ partition }}) then item end as {{ name }}_item
+{%- endmacro %}
+
+{# Keys of two forms cannot be compared: one may be the other's name. #}
+{% macro key_form(api_key) -%}
+    case
+        when {{ api_key }} is null then 'none'
+        when {{ matches(api_key, "'^(api)?key_[A-Za-z0-9]{12,}$'") }} then 'id'
+        else 'name'
+    end
 {%- endmacro %}
 
 {# The provider's own day, which is the UTC day unless its daily reports begin at another hour. #}
@@ -48,7 +57,9 @@
 {% macro by_kind(part, kind='kinds.kind') -%}
     {%- set position = ['count', 'rate', 'cost'].index(part) -%}
     case {{ kind }}
-        {% for name, parts in line_kinds().items() if parts[position] %} when '{{ name }}' then {{ parts[position] }} {% endfor %}
+        {% for name, parts in line_kinds().items() if parts[position] %}
+            when '{{ name }}' then {{ parts[position] }}
+        {% endfor %}
     end
 {%- endmacro %}
 

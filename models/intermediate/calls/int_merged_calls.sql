@@ -1,7 +1,7 @@
 -- One row for each call that has several copies. The fullest gives the counts, and all pool what they know.
 {{ config(materialized='incremental', pre_hook='{{ cacheledger.delete_tail(cacheledger.timeline_settings()) }}') }}
 {% set tail = tail(timeline_settings()) %}
-{% set pooled = attribution_labels() + call_details() + ['reported_cost_usd'] %}
+{% set pooled = attribution_labels() + call_details() %}
 
 with copies as (
     select
@@ -28,7 +28,9 @@ keyed as (
         *,
         call_hash + iteration + 1000 * dense_rank() over (
             partition by call_hash, iteration
-            order by case when is_told_by_counts then prompt_tokens end, case when is_told_by_counts then read_tokens end
+            order by
+                case when is_told_by_counts then prompt_tokens end,
+                case when is_told_by_counts then read_tokens end
         ) as call_key
     from compared
     -- A whole call repeats its steps.
@@ -43,7 +45,7 @@ ranked as (
             order by
                 prompt_tokens + output_tokens desc, has_write_count desc, has_write_split desc, copy_rank asc,
                 source asc, started_at asc, quirk asc nulls first,
-                {{ listed(counts() + pooled + ['ended_at', 'is_charged', 'is_rollup']) }}
+                {{ listed(counts() + pooled + ['reported_cost_usd', 'ended_at', 'is_charged', 'is_rollup']) }}
         ) as preference
     from keyed
 ),
@@ -56,7 +58,9 @@ pools as (
         {% endfor %}
         min(request_id) filter (where record_hash = call_hash) as request_id,
         bool_or(is_subscription) as is_subscription,
-        min_by(is_cost_billed, preference) filter (where reported_cost_usd is not null) as is_cost_billed
+        -- The biller's charge outranks a client's estimate, whichever copy has the counts.
+        min_by(reported_cost_usd, preference) filter (where is_cost_billed) as billed_usd,
+        min_by(reported_cost_usd, preference) filter (where reported_cost_usd is not null) as reported_cost_usd
     from ranked
     group by call_key
 )
@@ -68,7 +72,8 @@ select
     {{ listed(['is_charged', 'has_write_count', 'has_write_split', 'is_rollup'], 'ranked') }},
     {{ listed(pooled, 'pools') }},
     pools.is_subscription,
-    coalesce(pools.is_cost_billed, false) as is_cost_billed,
+    coalesce(pools.billed_usd, pools.reported_cost_usd) as reported_cost_usd,
+    pools.billed_usd is not null as is_cost_billed,
     {{ tail.stamp }}
 from ranked
 inner join pools on ranked.call_key = pools.call_key

@@ -6,6 +6,7 @@ select
     contexts.platform,
     contexts.account,
     contexts.model,
+    contexts.api_key,
     teams.team,
     report_rows.names_model,
     report_rows.kind,
@@ -19,7 +20,18 @@ where report_rows.is_bill
 
 union all
 
-select usage.report_date, usage.platform, contexts.account, usage.model, usage.team, true, 'unitemised', 'USD', usage.billed_usd, true
+select
+    usage.report_date as usage_date,
+    usage.platform,
+    contexts.account,
+    usage.model,
+    contexts.api_key,
+    usage.team,
+    true as names_model,
+    'unitemised' as kind,
+    'USD' as currency,
+    usage.billed_usd as amount,
+    true as is_for_call
 from {{ ref('int_usage') }} as usage
 inner join {{ ref('int_contexts') }} as contexts on usage.context_id = contexts.context_id
 where usage.billed_usd is not null

@@ -1,6 +1,6 @@
 -- Whether each context's calls are part of a provider's report (`covered`), are not (`separate`), or nothing says.
 with reporters as (
-    select distinct contexts.source, contexts.platform, contexts.account, contexts.api_key
+    select distinct {{ listed(['source', 'platform', 'account', 'api_key'], 'contexts') }}
     from {{ ref('int_report_rows') }} as report_rows
     inner join {{ ref('int_contexts') }} as contexts on report_rows.context_id = contexts.context_id
     where not contexts.is_subscription
@@ -9,18 +9,15 @@ with reporters as (
 candidates as (
     select
         contexts.context_id,
-        contexts.covered_by,
-        contexts.reported_key,
-        contexts.has_key_name,
         reporters.account,
         reporters.source = contexts.covered_by as is_named,
         reporters.api_key = contexts.api_key as shares_key,
-        reporters.api_key is not null as is_keyed,
-        -- Ids of one provider have one form, so two that differ are two keys.
-        contexts.has_key_name or (
-            {{ matches('contexts.reported_key', "'^(api)?key_[A-Za-z0-9]{12,}$'") }}
-            and {{ matches('reporters.api_key', "'^(api)?key_[A-Za-z0-9]{12,}$'") }}
-        ) as is_key_comparable
+        -- A log's own name for a key proves nothing. The provider's id does, or the name that it lists for that id.
+        case {{ key_form('reporters.api_key') }}
+            when 'id' then {{ key_form('contexts.reported_key') }} = 'id'
+            when 'name' then contexts.has_key_name
+            else false
+        end as is_key_comparable
     from {{ ref('int_contexts') }} as contexts
     inner join reporters on contexts.platform = reporters.platform
     where coalesce(contexts.covered_by, '') != 'none'
@@ -30,9 +27,10 @@ candidates as (
 select
     context_id,
     coalesce(min(account) filter (where shares_key), min(account) filter (where is_named)) as report_account,
+    coalesce(bool_or(shares_key), false) as shares_key,
     case
         when bool_or(shares_key or is_named) then 'covered'
-        when bool_and(is_keyed and coalesce(is_key_comparable, false)) then 'separate'
+        when bool_and(is_key_comparable) then 'separate'
         else 'undecided'
     end as coverage
 from candidates

@@ -2,10 +2,12 @@
 {{ config(materialized='view') }}
 
 with reports as (
-    select distinct lines.account, lines.platform, lines.report_date, lines.model, lines.names_model, contexts.source
+    select distinct
+        {{ listed(['account', 'platform', 'report_date', 'model', 'names_model'], 'lines') }},
+        contexts.source
     from {{ ref('int_report_lines') }} as lines
     inner join {{ ref('int_contexts') }} as contexts on lines.context_id = contexts.context_id
-    where not contexts.is_subscription and lines.kind not in ('fee', 'credit')
+    where not contexts.is_subscription and lines.kind not in ('fee', 'credit', 'web_search')
 )
 
 select

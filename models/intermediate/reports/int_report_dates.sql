@@ -2,7 +2,10 @@
 with days as (
     {% for records in ['stg_usage_buckets', 'stg_billed_costs'] %}
         {{ 'union distinct' if not loop.first }}
-        select distinct contexts.platform, records.own_date, {{ span_of(epoch_ms('records.period_start')) }} as first_span
+        select distinct
+            contexts.platform,
+            records.own_date,
+            {{ span_of(epoch_ms('records.period_start')) }} as first_span
         from {{ ref(records) }} as records
         inner join {{ ref('int_contexts') }} as contexts on records.context_id = contexts.context_id
         where records.period_start != cast(records.own_date as timestamp)

@@ -1,4 +1,7 @@
 -- Reported usage, one kind of token to a line. A bill stands in where no usage report covers it.
+{% set long_prompt = 1000000000 %}
+{% set prompt_tokens = "case when report_rows.context_band = 'long' then " ~ long_prompt ~ ' else 0 end' %}
+
 with reported as (
     select
         report_rows.*,
@@ -9,7 +12,8 @@ with reported as (
         -- A total cannot show which of its calls were long, were made at peak hours or came after a price change.
         coalesce(
             rates.valid_to < report_rows.period_end
-            or rates.max_prompt_tokens < case when report_rows.context_band = 'base' then 200000 else 1000000000 end
+            or rates.max_prompt_tokens
+            < case report_rows.context_band when 'base' then 200000 else {{ long_prompt }} end
             or (
                 report_rows.own_date is not null
                 and exists (
@@ -22,7 +26,7 @@ with reported as (
     from {{ ref('int_report_rows') }} as report_rows
     inner join {{ ref('int_contexts') }} as contexts on report_rows.context_id = contexts.context_id
     {{ join_day(epoch_ms('report_rows.period_start')) }}
-    {{ join_rates('report_rows.period_start', "case when report_rows.context_band = 'long' then 1000000000 else 0 end") }}
+    {{ join_rates('report_rows.period_start', prompt_tokens) }}
     where report_rows.currency = 'USD' and not report_rows.has_usage_report
 ),
 
@@ -37,7 +41,13 @@ lines as (
     {{ cross_join_kinds() }}
     where not reported.is_bill
     union all
-    select row_id * 16, kind, token_count, amount, reported.* from reported
+    select
+        row_id * 16 as line_id,
+        kind as line_kind,
+        token_count as quantity,
+        amount as line_amount,
+        reported.*
+    from reported
     where is_bill
 )
 

@@ -59,14 +59,16 @@ unread as (
         writes.reach_ms <= writes.report_end_ms as is_closed,
         -- The cheaper writes first, so that the dollars are a lower bound too.
         case
-            when lines.kind = 'cache_write_short' then least(writes.write_tokens - reachable.read_tokens, writes.short_tokens)
+            when lines.kind = 'cache_write_short'
+                then least(writes.write_tokens - reachable.read_tokens, writes.short_tokens)
             else greatest(writes.write_tokens - reachable.read_tokens - writes.short_tokens, 0)
         end as unread_tokens
     from lines
     inner join writes
         on lines.scope_key = writes.scope_key and lines.start_ms = writes.start_ms and lines.end_ms = writes.end_ms
     inner join reachable
-        on lines.scope_key = reachable.scope_key and lines.start_ms = reachable.start_ms and lines.end_ms = reachable.end_ms
+        on lines.scope_key = reachable.scope_key and lines.start_ms = reachable.start_ms
+        and lines.end_ms = reachable.end_ms
     where lines.kind like 'cache_write%' and writes.write_tokens > reachable.read_tokens
 )
 

@@ -8,6 +8,7 @@ with caches as (
         caches.ended_at,
         caches.deleted_at is null as is_until_expiry,
         contexts.model,
+        row_number() over (order by caches.created_at, caches.cache_name) as recency,
         {{ epoch_ms('caches.created_at') }} as start_ms,
         {{ epoch_ms('caches.ended_at') }} as end_ms
     from {{ ref('stg_explicit_caches') }} as caches
@@ -22,13 +23,15 @@ calls as (
 
 -- A response does not name the cache that it read, but reads exactly its length.
 readers as (
-    select call_key, max_by(cache_name, created_at) as cache_name
+    select
+        call_key,
+        max_by(cache_name, recency) as cache_name
     from (
-        select calls.call_key, caches.cache_name, caches.created_at
+        select calls.call_key, caches.cache_name, caches.recency
         from calls
         inner join caches on calls.explicit_cache = caches.cache_name
         union all
-        select calls.call_key, caches.cache_name, caches.created_at
+        select calls.call_key, caches.cache_name, caches.recency
         from calls
         inner join caches on calls.model = caches.model and calls.read_tokens = caches.token_count
         where calls.explicit_cache is null and calls.at_ms between caches.start_ms and caches.end_ms

@@ -1,9 +1,13 @@
 -- Each flat plan's monthly fee, shared among teams by what their usage would have cost at list prices.
 with usage as (
-    select contexts.plan_source as source, contexts.user_name, {{ month_of('usage.usage_date') }} as usage_month, usage.*
+    select
+        usage.*,
+        contexts.plan_source as source,
+        contexts.user_name,
+        {{ month_of('usage.usage_date') }} as usage_month
     from {{ ref('int_usage') }} as usage
     inner join {{ ref('int_contexts') }} as contexts on usage.context_id = contexts.context_id
-    where usage.cost_basis = 'subscription' and contexts.plan_source is not null
+    where usage.cost_basis = 'subscription' and contexts.plan_source is not null and usage.billed_usd is null
 ),
 
 seen as (
@@ -24,7 +28,7 @@ months as (
         plans.source,
         calendar.usage_month,
         extents.platform,
-        coalesce(plans.subscribed_users, greatest(coalesce(seen.user_count, 1), 1)) as user_count,
+        coalesce(plans.subscribed_users, nullif(seen.user_count, 0), 1) as user_count,
         coalesce(seen.active_days, 0) as active_days,
         plans.monthly_fee_usd
     from {{ source('raw', 'sources') }} as plans

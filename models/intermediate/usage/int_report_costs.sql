@@ -67,7 +67,7 @@ widened as (
     from counted
 )
 
-{% set billed_kinds = {'tool_cost_usd': ['web_search', 'fee'], 'unitemised_cost_usd': ['unitemised', 'credit']} %}
+{% set billed_kinds = {'unitemised_cost_usd': ['unitemised', 'fee', 'credit']} %}
 {% for kind, parts in line_kinds().items() if parts[2] %}{% do billed_kinds.setdefault(parts[2], [kind]) %}{% endfor %}
 select
     {{ listed(['context_id', 'usage_date', 'report_date', 'team', 'provider', 'platform', 'model', 'pricing']) }},
@@ -76,7 +76,8 @@ select
     case when is_bill and not is_on_plan then 'reported' else {{ cost_basis() }} end as cost_basis,
     case when is_bill then 'bill' when is_remainder then 'remainder' else 'report' end as origin,
     case when not is_on_plan then account end as report_account,
-    is_bill or (pricing = 'rates' and (is_rate_uncertain or hides_reads or hides_writes or hides_lifetime)) as is_estimate,
+    is_bill or (pricing = 'rates' and (is_rate_uncertain or hides_reads or hides_writes or hides_lifetime))
+        as is_estimate,
     case when is_bill and kind = 'storage' then left_amount when pricing != 'none' then 0 end as storage_cost_usd,
     {% for name, computed in cost_parts().items() %}
         {% if name in billed_kinds %}

@@ -6,7 +6,7 @@ models:
       - name: team
         data_type: varchar
         description: >-
-          `unassigned` for usage with no team; `unallocated` for billed dollars with no usage behind them.
+          `unassigned` for usage with no team; `unallocated` for billed dollars with no team or model behind them.
       - {name: platform, data_type: varchar, description: '{{ doc("platform") }}'}
       - name: basis
         data_type: varchar
@@ -14,7 +14,7 @@ models:
           `billed`, `estimate` (no bill covers the usage) or `subscription` (a flat plan's fee).
       - name: usage_usd
         data_type: decimal(38,14)
-        description: Each model's billed day, shared by what each team's usage cost.
+        description: Each model's billed day, by key where both sides have keys, shared by what each team's usage cost.
       - name: fees_usd
         data_type: decimal(38,14)
         description: Fees, shared by the month's usage unless the bill names the team's key or workspace.
@@ -43,7 +43,7 @@ models:
       - name: computed_usd
         data_type: decimal(38,14)
         description: >-
-          Reported usage, and calls that the bill covers, at our rates. Null where only the bill is loaded.
+          Reported usage, and calls that the bill covers, at our rates. Null where only the bill gives dollars.
       - name: billed_usd
         data_type: decimal(38,14)
         description: Null where no dollar bill covers the day.

@@ -8,6 +8,7 @@ with computed as (
         usage.model,
         kinds.kind,
         {{ by_kind('cost') }} as computed_usd,
+        usage.cost_basis = 'reported' and usage.billed_usd is not null as is_from_bill,
         case when kinds.kind = 'unitemised' then usage.unpriced_tokens else 0 end as unpriced_tokens
     from {{ ref('int_usage') }} as usage
     inner join {{ ref('int_contexts') }} as contexts on usage.context_id = contexts.context_id
@@ -17,14 +18,22 @@ with computed as (
 
 sides as (
     select
-        {{ day }}, model, kind, names_model, currency, amount, cast(null as bigint) as unpriced_tokens,
-        {{ money('null') }} as computed_usd
+        {{ listed([day, 'model', 'kind', 'names_model', 'currency', 'amount']) }},
+        cast(null as bigint) as unpriced_tokens,
+        {{ money('null') }} as computed_usd,
+        cast(null as boolean) as is_from_bill
     from {{ ref('int_bills') }}
     union all
-    select {{ day }}, model, kind, true, 'USD', null, unpriced_tokens, computed_usd
+    select
+        {{ listed([day, 'model', 'kind']) }},
+        true as names_model,
+        'USD' as currency,
+        null as amount,
+        {{ listed(['unpriced_tokens', 'computed_usd', 'is_from_bill']) }}
     from computed
     where (computed_usd != 0 or unpriced_tokens > 0) and exists (
-        select 1 from {{ ref('int_bills') }} as bills where bills.platform = computed.platform and bills.account = computed.account
+        select 1 from {{ ref('int_bills') }} as bills
+        where bills.platform = computed.platform and bills.account = computed.account
     )
 ),
 
@@ -33,8 +42,8 @@ models as (
     select
         *,
         case
-            when not bool_or(not names_model and kind not in ('fee', 'credit', 'web_search')) over (partition by {{ day }})
-                and not bool_or(not names_model) over (partition by {{ day }}, kind) then model
+            when bool_and(names_model or kind in ('fee', 'credit', 'web_search')) over (partition by {{ day }})
+                and bool_and(names_model) over (partition by {{ day }}, kind) then model
             else 'all'
         end as model_cell
     from sides
@@ -45,7 +54,7 @@ cells as (
         *,
         case
             when kind not in ('fee', 'credit')
-                and bool_or(kind = 'unitemised' and amount is not null) over (partition by {{ day }}, model_cell) then 'all'
+                and bool_or(kind = 'unitemised') over (partition by {{ day }}, model_cell) then 'all'
             else kind
         end as token_kind,
         count(amount) over (partition by {{ day }}) > 0 as is_day_billed,
@@ -59,7 +68,8 @@ totals as (
         model_cell as model,
         token_kind,
         currency,
-        sum(computed_usd) as computed_usd,
+        -- Where we have no rate, our figure is the biller's, and their agreeing would prove nothing.
+        case when not bool_and(is_from_bill) then sum(computed_usd) end as computed_usd,
         sum(amount) as billed_amount,
         coalesce({{ total('unpriced_tokens') }}, 0) as unpriced_tokens,
         count(amount) as bill_row_count,

@@ -1,7 +1,10 @@
 with usage as (
     select
         usage.*,
-        {{ listed(['source', 'account', 'is_known_model', 'quirk', 'hides_reads', 'hides_writes', 'hides_lifetime'], 'contexts') }},
+        {{ listed(['source', 'is_known_model', 'quirk'], 'contexts') }},
+        {{ listed(['hides_reads', 'hides_writes', 'hides_lifetime'], 'contexts') }},
+        usage.unpriced_tokens > 0 as is_unpriced,
+        contexts.reported_model is not null as names_model,
         contexts.service_tier || ', ' || contexts.region as variant,
         coalesce(
             'api_key ' || contexts.api_key, 'workspace ' || contexts.workspace, 'project ' || contexts.project,
@@ -13,9 +16,37 @@ with usage as (
 ),
 
 report_rows as (
-    select report_rows.*, contexts.source, contexts.platform, contexts.account, contexts.model
+    select
+        report_rows.*,
+        {{ listed(['source', 'platform', 'account', 'model'], 'contexts') }},
+        max(contexts.account) over (partition by contexts.platform, report_rows.report_date) as named_account
     from {{ ref('int_report_rows') }} as report_rows
     inner join {{ ref('int_contexts') }} as contexts on report_rows.context_id = contexts.context_id
+),
+
+-- A usage report silences the bill for the same model and day, even if it holds only part of that usage.
+silenced_bills as (
+    select
+        {{ listed(['platform', 'account', 'report_date', 'model']) }},
+        min(source) as source,
+        sum(amount) as billed_usd
+    from report_rows
+    where has_usage_report and currency = 'USD' and kind not in ('fee', 'credit', 'web_search')
+    group by platform, account, report_date, model
+),
+
+short_reports as (
+    select {{ listed(['source', 'model', 'report_date'], 'bills') }}
+    from silenced_bills as bills
+    cross join {{ source('raw', 'alert_settings') }} as limits
+    left join usage
+        on bills.platform = usage.platform and bills.account = usage.report_account
+        and bills.report_date = usage.report_date and bills.model in (usage.model, 'unknown')
+        and usage.origin != 'bill'
+    group by bills.account, bills.platform, bills.source, bills.model, bills.report_date, bills.billed_usd
+    having sum(usage.unpriced_tokens) = 0
+        and bills.billed_usd - sum(usage.cost_usd)
+        > greatest(max(limits.least_usd), cast(bills.billed_usd as double) * max(limits.bill_gap))
 ),
 
 -- A copy of a file has the same faults, and is not listed again.
@@ -29,14 +60,16 @@ files as (
 
 findings as (
     {% for issue, subject, condition in [
-        ("'unknown_model'", 'model', 'unpriced_tokens > 0 and not is_known_model'),
-        ("'missing_rate'", "model || ' on ' || platform || ' (' || variant || ')'", 'unpriced_tokens > 0 and is_known_model'),
+        ("'model_missing'", 'source', 'is_unpriced and not names_model'),
+        ("'unknown_model'", 'model', 'is_unpriced and names_model and not is_known_model'),
+        ("'missing_rate'", "model || ' on ' || platform || ' (' || variant || ')'", 'is_unpriced and is_known_model'),
         ("'missing_fee_rate'", "model || ' on ' || platform", 'has_unpriced_fee'),
         ("'unassigned'", 'owner', "team = 'unassigned'"),
         ('quirk', 'model', 'quirk is not null'),
         ("'writes_hidden'", 'model', 'hides_writes and not hides_reads and is_known_model'),
         ("'write_lifetime_hidden'", 'model', 'hides_lifetime and cache_write_tokens > 0'),
-        ("'rate_uncertain'", 'model', "is_estimate and origin in ('report', 'remainder') and not (hides_writes or hides_lifetime)"),
+        ("'rate_uncertain'", 'model',
+            "is_estimate and origin in ('report', 'remainder') and not (hides_writes or hides_lifetime)"),
         ("'tokens_from_bill'", 'model', "origin = 'bill'")
     ] %}
         select {{ issue }} as issue, source, {{ subject }} as subject, usage_date, request_count as record_count, tokens
@@ -51,6 +84,12 @@ findings as (
     union all
     select 'exports_disagree', source, model, report_date, 1, null from report_rows where is_disputed
     union all
+    select 'account_missing', source, source || ' on ' || platform, report_date, 1, null
+    from report_rows
+    where account = '' and named_account != ''
+    union all
+    select 'bill_beyond_usage', source, model, report_date, null, null from short_reports
+    union all
     select 'other_currency', source, currency, report_date, 1, null from report_rows where currency != 'USD'
     union all
     select 'calls_beyond_report', contexts.source, contexts.model, excess.report_date, null, null
@@ -64,7 +103,8 @@ findings as (
     union all
     select
         'rejected_records', files.source,
-        files.path || ', line ' || cast(min(rejected.line) as varchar) || ': ' || min_by(rejected.reason, rejected.line),
+        files.path || ', line ' || cast(min(rejected.line) as varchar) || ': '
+        || min_by(rejected.reason, rejected.line),
         null, count(*), null
     from {{ source('raw', 'rejected_records') }} as rejected
     inner join files on rejected.file_id = files.file_id

@@ -47,7 +47,8 @@ select
         else cast(ceil(round(cast({{ rate }} - input_rate as double) / cast(input_rate - read_rate as double), 9)) as bigint)
     end as {{ lifetime }}_break_even_reads,
     {%- endfor %}
-    case when can_keep_alive then {{ break_even_pings('write_rate', 'read_rate') }} end as break_even_pings,
+    case when can_keep_alive then {{ cacheledger.break_even_pings('write_rate', 'read_rate') }} end
+        as break_even_pings,
     short_ttl_seconds, long_ttl_seconds, max_ttl_seconds, minimum_tokens, granularity_tokens,
     bills_writes, needs_opt_in, can_keep_alive, reads_refresh_long_ttl, cache_scope
 from ruled

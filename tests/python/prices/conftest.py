@@ -20,7 +20,7 @@ FOLDERS = [
     "seeds/prices",
     "models/intermediate/pricing",
     "models/marts/pricing",
-    "macros/pricing_names",
+    "macros",
     "tests/dbt/prices",
 ]
 PACKAGE = """
@@ -96,7 +96,7 @@ def build(project, folder, reported):
         )
         db.executemany("insert into raw.reported values (?, ?, ?)", sorted(set(reported)))
     result = subprocess.run(
-        [sys.executable, "-m", "dbt.cli.main", "build", "--store-failures"],
+        [sys.executable, "-m", "dbt.cli.main", "build"],
         cwd=project,
         env=os.environ | {"CACHELEDGER_DIR": str(folder), "DO_NOT_TRACK": "1"},
         capture_output=True,

@@ -6,6 +6,9 @@ import pytest
 from cacheledger.errors import UserError
 from cacheledger.settings.config import Config
 from cacheledger.settings.prices import read_aliases, read_prices
+from fixtures.calls import call
+from price_cases import PRICES_CSV
+from support import run, write_jsonl
 
 COLUMNS = ("input_rate", "read_rate", "write_rate", "long_write_rate", "output_rate")
 
@@ -56,10 +59,12 @@ def test_a_line_can_add_one_missing_rate(contracted):
     assert (rate["storage_rate"], rate["source"]) == (1, "prices.csv line 10")
 
 
-def test_lines_with_no_effect_are_found(contracted):
+def test_lines_with_no_effect_are_found(tmp_path):
     """Line 3 is another spelling of line 2's model, line 7 repeats line 6, and line 18 has a typing error."""
-    found = contracted.rows("from main_dbt_test__audit.every_price_line_applies order by line")
-    assert [row["line"] for row in found] == [3, 7, 18]
+    (tmp_path / "prices.csv").write_text(PRICES_CSV)
+    marts = run(tmp_path, write_jsonl(tmp_path / "calls.jsonl", [call(0, output=1)]))
+    found = marts.values("select subject from fct_data_issues where issue = 'unused_price_line'")
+    assert set(found) == {f"prices.csv, line {line}" for line in (3, 7, 18)}
 
 
 def test_new_models_are_in_dim_models(contracted):

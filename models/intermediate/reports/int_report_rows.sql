@@ -1,11 +1,13 @@
 -- The rows of usage reports and bills that count, when several exports tell of the same usage.
 {% set kept = ['context_id', 'period_start', 'period_end', 'own_date', 'context_band'] %}
+{% set content = counts() + ['request_count', 'amount', 'list_amount', 'token_count'] %}
 {% set shared = ['file_id', 'load_id', 'grouped_by'] + kept %}
 {% set day = 'account, platform, report_date, is_subscription' %}
 {% set family_day = day ~ ', is_bill, currency' %}
 {% set identity = family_day ~ ', period_start, period_end, grouped_by, reported_workspace, reported_key, '
     ~ 'grouped_user, model, service_tier, region, context_band, kind' %}
 {% set cell = family_day ~ ', stretch_start, rival_api_key, rival_workspace, rival_item' %}
+{% set in_time = 'partition by ' ~ family_day ~ ' order by period_start' %}
 {% set scheme = 'width_ms, phase_ms, grouped_by' %}
 
 with records as (
@@ -52,12 +54,13 @@ described as (
 ),
 
 -- First the same row in several exports. Rows repeated inside one export add up.
-{% set content = counts() + ['request_count', 'amount', 'list_amount', 'token_count'] %}
 exports as (
     select
         *,
         sum(size) over export as export_size,
-        {% for column in content %} sum({{ column }}) over export as export_{{ column }}, {% endfor %}
+        -- Only a tie-break, so that the order of loading never decides between exports of one size.
+        sum(0 {% for column in content %} + {{ loop.index ** 2 }} * coalesce({{ column }}, 0) {% endfor %}) over export
+            as export_content,
         -- Days that begin at different hours are different ways to cut the same time.
         case when own_date is null then 0 else {{ epoch_ms('period_start') }} % 86400000 end as phase_ms
     from described
@@ -70,29 +73,31 @@ ranked_exports as (
         min(export_size) over (partition by {{ identity }}) < export_size as has_smaller_copy,
         dense_rank() over (
             partition by {{ identity }}
-            order by
-                export_size desc, source asc, {% for column in content %} export_{{ column }} desc, {% endfor %}
-                default_team asc, file_id asc, load_id asc
-        ) as export_rank,
-        max(period_end) over (
-            partition by {{ family_day }} order by period_start
-            rows between unbounded preceding and 1 preceding
-        ) as reached
+            order by export_size desc, source asc, export_content desc, default_team asc, file_id asc, load_id asc
+        ) as export_rank
     from exports
 ),
 
 -- Then the same stretch of time told in other buckets or other dimensions. Buckets that overlap form one stretch.
+stretches as (
+    select
+        {{ listed([family_day, 'period_start']) }},
+        max(case when coalesce(reached <= period_start, true) then period_start end) over ({{ in_time }}) as stretch_start
+    from (
+        select
+            {{ listed([family_day, 'period_start']) }},
+            max(max(period_end)) over ({{ in_time }} rows between unbounded preceding and 1 preceding) as reached
+        from described
+        group by {{ family_day }}, period_start
+    ) as starts
+),
+
 cells as (
     select
         *,
         {{ comparable('rival', family_day) }}
-    from (
-        select
-            *,
-            max(case when coalesce(reached <= period_start, true) then period_start end)
-                over (partition by {{ family_day }} order by period_start) as stretch_start
-        from ranked_exports
-    ) as stretches
+    from ranked_exports
+    inner join stretches using ({{ family_day }}, period_start)
     where export_rank = 1
 ),
 

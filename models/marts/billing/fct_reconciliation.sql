@@ -72,7 +72,7 @@ totals as (
         case when not bool_and(is_from_bill) then sum(computed_usd) end as computed_usd,
         sum(amount) as billed_amount,
         coalesce({{ total('unpriced_tokens') }}, 0) as unpriced_tokens,
-        count(amount) as bill_row_count,
+        count(*) filter (where amount = round(amount, 2)) as rounded_row_count,
         bool_or(is_day_billed and not has_other_currency) as is_comparable
     from cells
     group by {{ day }}, model_cell, token_kind, currency
@@ -93,7 +93,7 @@ select
         when currency != 'USD' then 'other_currency'
         when billed_usd is null then 'no_bill'
         when computed_usd is null then case when unpriced_tokens > 0 then 'unpriced' else 'bill_only' end
-        when abs(computed_usd - billed_usd) <= {{ rounding_usd('greatest(bill_row_count, 1)') }} then 'matches'
+        when abs(computed_usd - billed_usd) <= {{ rounding_usd('greatest(rounded_row_count, 1)') }} then 'matches'
         else 'differs'
     end as status,
     billed_amount,

@@ -126,6 +126,14 @@ def openrouter_is_charged_back_at_what_it_billed(s):
 
 
 @scene
+def exact_charges_get_no_allowance_for_rounding(s):
+    rows = [s.usage(1, f"12:0{n}", model="openai/gpt-4o", uncached=1000, cost="0.0005") for n in range(10)]
+    reports.openrouter_activity(s.source("openrouter") / "a.csv", rows)
+    yield
+    assert s.reconciliation() == {"1 all differs": (Decimal("0.025"), Decimal("0.005"))}
+
+
+@scene
 def a_plan_is_paid_for_each_user_within_its_dates(s):
     plan = f"subscription = {{ monthly_fee_usd = 30, valid_to = {s.day(10)} }}"
     calls = [s.call(output=3 * M, user="a", team="search"), s.call(10, output=M, user="b", team="ads")]

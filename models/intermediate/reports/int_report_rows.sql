@@ -9,7 +9,6 @@
 {% set cell = family_day ~ ', stretch_start, rival_api_key, rival_workspace, rival_item' %}
 {% set in_time = 'partition by ' ~ family_day ~ ' order by period_start' %}
 {% set scheme = 'width_ms, phase_ms, grouped_by' %}
-
 with records as (
     select
         {{ listed(shared + counts() + ['request_count']) }},
@@ -82,7 +81,8 @@ ranked_exports as (
 stretches as (
     select
         {{ listed([family_day, 'period_start']) }},
-        max(case when coalesce(reached <= period_start, true) then period_start end) over ({{ in_time }}) as stretch_start
+        max(case when coalesce(reached <= period_start, true) then period_start end) over ({{ in_time }})
+            as stretch_start
     from (
         select
             {{ listed([family_day, 'period_start']) }},

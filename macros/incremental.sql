@@ -1,92 +1,90 @@
 {#
     Call-level tables replace their tail: every row from the earliest moment that the loads since their last
-    build can have changed. Each row records the load and the settings that it was built from, so a table
-    that a failed run left behind catches up by itself.
+    build can have changed. Each build leaves a mark, with the load and the settings that it saw, so a table that
+    a failed run left behind catches up by itself.
 
-    `settings` names the raw settings tables that the model depends on.
+    A model starts with `set tail = incremental_tail()`. `tail.start` is where its new rows begin, and
+    `tail.lead_in` is a horizon earlier. Teams, prices and the time zone join after the timeline, so only a
+    model that `is_priced` starts afresh when they change.
 #}
-{% macro tail(settings) %}
-    {% set relations = {
-        'state': source('raw', 'state'), 'names': source('raw', 'names'), 'loads': source('raw', 'loads'),
-        'calls': source('raw', 'calls'), 'files': source('raw', 'files'), 'horizon': threshold('horizon_seconds')
-    } %}
-    {% set tail = {'stamp': "cast(0 as bigint) as built_load_id, '' as built_digest", 'is_whole': true} %}
-    {% if not execute or flags.WHICH not in ('run', 'build') %}
-        {{ return(tail) }}
-    {% endif %}
+{% macro incremental_tail(is_priced=false) %}
+    {{ config(
+        materialized='incremental',
+        pre_hook='{{ cacheledger.delete_tail(%s) }}' % is_priced,
+        post_hook='{{ cacheledger.leave_mark(%s) }}' % is_priced
+    ) }}
+    {{ return(cacheledger.find_tail(is_priced)) }}
+{% endmacro %}
 
-    {% set load_id, digest = _build_inputs(relations, settings) %}
-    {% do tail.update(stamp="cast(%d as bigint) as built_load_id, '%s' as built_digest" % (load_id, digest)) %}
+{% macro delete_tail(is_priced) %}
     {% if is_incremental() %}
-        {% set built = run_query('select max(built_load_id), min(built_digest) from ' ~ this)[0] %}
-        {% if built[1] == digest %}
-            {% set changed_ms, horizon_ms = _earliest_change(relations, built[0] | int) %}
-            {% set span = (changed_ms - horizon_ms) // span_ms() %}
-            {% do tail.update(
-                is_whole=false,
-                span=span,
-                start=_timestamp(span * span_ms()),
-                lead_in=_timestamp(span * span_ms() - horizon_ms)
-            ) %}
-        {% endif %}
+        {% set tail = cacheledger.find_tail(is_priced) %}
+        delete from {{ this }} {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}
+    {% endif %}
+{% endmacro %}
+
+{% macro leave_mark(is_priced) %}
+    {% set tail, marks = cacheledger.find_tail(is_priced), cacheledger.marks_beside(this) %}
+    insert into {{ marks }}
+    select coalesce(max(mark), 0) + 1, '{{ this.identifier }}', {{ tail.load_id }}, '{{ tail.digest }}', {{ tail.start }}
+    from {{ marks }}
+{% endmacro %}
+
+{% macro marks_beside(relation) %}{{ return(relation.incorporate(path={'identifier': 'build_marks'})) }}{% endmacro %}
+
+{% macro find_tail(is_priced) %}
+    {# Named before the early return, so that dbt sees these dependencies when it parses. #}
+    {% set state, loads = source('raw', 'state'), source('raw', 'loads') %}
+    {% set horizon_ms, latest_names = cacheledger.horizon_ms(), cacheledger.latest_names() %}
+    {% set tail = {'is_whole': true, 'start': cacheledger.timestamp_at(0)} %}
+    {% if not execute or flags.WHICH not in ('run', 'build', 'retry') %}{{ return(tail) }}{% endif %}
+
+    {% set marks = cacheledger.marks_beside(this) %}
+    {% do run_query('create table if not exists ' ~ marks
+        ~ ' (mark bigint, model varchar, load_id bigint, digest varchar, replaced_from timestamp(6))') %}
+    {% set query %}
+        with latest as (
+            select max_by(load_id, mark) as load_id, max_by(digest, mark) as digest from {{ marks }}
+            where model = '{{ this.identifier }}'
+        )
+        select
+            (select digest from latest) as built_digest,
+            (select coalesce(max(load_id), 0) from {{ loads }}) as load_id,
+            (
+                select {{ cacheledger.epoch_ms('min(changed_from)') }} from {{ loads }}
+                where load_id > (select load_id from latest)
+            ) as changed_ms,
+            {{ horizon_ms }} as horizon_ms,
+            version() as engine,
+            (
+                select coalesce(sum({{ cacheledger.hash_key(['kind', 'id', 'name']) }} % 1000003), 0)
+                from ({{ latest_names }}) as names
+            ) as names,
+            {% for table in ['sources', 'user_aliases', 'rule_tags'] + (['settings', 'team_rules', 'user_prices'] if is_priced else []) %}
+                (select max(value) from {{ state }} where key = 'settings.{{ table }}') as {{ table }}_digest{{ ',' if not loop.last }}
+            {% endfor %}
+    {% endset %}
+    {% set found = run_query(query)[0] %}
+
+    {% set inputs = (found | list)[4:] + [var('cacheledger_version')] %}
+    {% for id, node in graph.nodes | dictsort if id.startswith(('model.cacheledger.', 'seed.cacheledger.')) %}
+        {% do inputs.append(node.checksum.checksum) %}
+    {% endfor %}
+    {% do tail.update(load_id=found.load_id | int, digest=local_md5(inputs | join(' '))) %}
+
+    {% if is_incremental() and found.built_digest == tail.digest %}
+        {% set after_every_call_ms = 4200000000000 %}
+        {% set reach_ms = (found.changed_ms or after_every_call_ms) | int - found.horizon_ms | int %}
+        {% set start_ms = reach_ms - reach_ms % cacheledger.span_ms() %}
+        {% do tail.update(
+            is_whole=false,
+            start=cacheledger.timestamp_at(start_ms),
+            lead_in=cacheledger.timestamp_at(start_ms - found.horizon_ms | int)
+        ) %}
     {% endif %}
     {{ return(tail) }}
 {% endmacro %}
 
-{# A pre-hook. #}
-{% macro delete_tail(settings, column='started_at') %}
-    {% if is_incremental() %}
-        {% set tail = cacheledger.tail(settings) %}
-        delete from {{ this }}
-        {% if not tail.is_whole %}where {{ column }} >= {{ tail.span if column == 'span' else tail.start }}{% endif %}
-    {% endif %}
-{% endmacro %}
-
-{# Teams, prices and the time zone join after the timeline, so editing them leaves it alone. #}
-{% macro timeline_settings() %}{{ return(['sources', 'user_aliases', 'rule_tags']) }}{% endmacro %}
-
-{% macro pricing_settings() %}
-    {{ return(cacheledger.timeline_settings() + ['settings', 'team_rules', 'user_prices']) }}
-{% endmacro %}
-
-{% macro _build_inputs(relations, settings) %}
-    {% set rows = run_query(
-        "select key, value from " ~ relations.state
-        ~ " union all select 'engine', version()"
-        ~ " union all select 'load', cast(coalesce(max(load_id), 0) as varchar) from " ~ relations.loads
-        ~ " union all select 'names', cast(coalesce(sum(name_hash % 1000000007), 0) as varchar) from ("
-        ~ "select distinct " ~ hash_key(['kind', 'id', 'name']) ~ " as name_hash from " ~ relations.names ~ ") as names"
-    ) %}
-    {% set state = dict(rows | map('list')) %}
-    {% set parts = [state.engine, state.names, var('cacheledger_version')] %}
-    {% for table in settings %}
-        {% do parts.append(state['settings.' ~ table]) %}
-    {% endfor %}
-    {% for id, node in graph.nodes | dictsort if id.startswith(('model.cacheledger.', 'seed.cacheledger.')) %}
-        {% do parts.append(node.checksum.checksum) %}
-    {% endfor %}
-    {{ return((state.load | int, local_md5(parts | join(' '))[:12])) }}
-{% endmacro %}
-
-{# A source's open writes close when it grows, however long ago its last record was. #}
-{% macro _earliest_change(relations, built_load_id) %}
-    {% set query %}
-        select {{ epoch_ms('min(changed_at)') }}, {{ relations.horizon }} * 1000
-        from (
-            select earliest_call_at as changed_at from {{ relations.loads }} where load_id > {{ built_load_id }}
-            union all
-            select max(calls.started_at) filter (where calls.load_id <= {{ built_load_id }})
-            from {{ relations.calls }} as calls
-            inner join {{ relations.files }} as files on calls.file_id = files.file_id
-            group by files.source
-            having max(calls.load_id) > {{ built_load_id }}
-        ) as changes
-    {% endset %}
-    {% set row = run_query(query)[0] %}
-    {% set after_every_call = 4200000000000 %}
-    {{ return(((row[0] or after_every_call) | int, row[1] | int)) }}
-{% endmacro %}
-
-{% macro _timestamp(at_ms) -%}
+{% macro timestamp_at(at_ms) -%}
     timestamp '{{ modules.datetime.datetime(1970, 1, 1) + modules.datetime.timedelta(milliseconds=at_ms) }}'
 {%- endmacro %}

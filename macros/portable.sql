@@ -60,3 +60,8 @@
 {% macro with_commas(number) %}{{ adapter.dispatch('with_commas', 'cacheledger')(number) }}{% endmacro %}
 {% macro duckdb__with_commas(number) %}format('{:,}', cast({{ number }} as bigint)){% endmacro %}
 {% macro trino__with_commas(number) %}format('%,d', cast({{ number }} as bigint)){% endmacro %}
+
+{# For a large CTE with several readers, each of which wants only some columns. Trino never materializes one. #}
+{% macro inlined() %}{{ adapter.dispatch('inlined', 'cacheledger')() }}{% endmacro %}
+{% macro duckdb__inlined() %}not materialized{% endmacro %}
+{% macro trino__inlined() %}{% endmacro %}

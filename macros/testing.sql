@@ -11,12 +11,11 @@
     having {% for column in columns %}sum({{ column }}) != 0{{ ' or ' if not loop.last }}{% endfor %}
 {% endmacro %}
 
-{% macro calls_against_totals(first_span) %}
-    {% set span = span_of(epoch_ms('started_at')) %}
-    {{ differing_sums(
-        '(select *, ' ~ span ~ ' as span, 1 as request_count from ' ~ ref('int_calls') ~ ' where ' ~ span ~ ' >= ' ~ first_span ~ ')',
-        '(select * from ' ~ ref('int_call_totals') ~ ' where span >= ' ~ first_span ~ ')',
-        'span',
-        counts() + ['request_count']
-    ) }}
+{% macro calls_against_totals(start) %}
+    {% set calls %}(
+        select *, {{ span_of(epoch_ms('started_at')) }} as span, 1 as request_count from {{ ref('int_calls') }}
+        where started_at >= {{ start }}
+    ){% endset %}
+    {% set totals %}(select * from {{ ref('int_call_totals') }} where started_at >= {{ start }}){% endset %}
+    {{ differing_sums(calls, totals, 'span', counts() + ['request_count']) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{% macro horizon_ms() %}{{ threshold('horizon_seconds') }} * 1000{% endmacro %}
+{% macro horizon_ms() %}{{ cacheledger.threshold('horizon_seconds') }} * 1000{% endmacro %}
 
 {% macro never_ms() %}9000000000000{% endmacro %}
 

@@ -53,7 +53,7 @@ class LoadedFile(msgspec.Struct, kw_only=True):
 class Load(msgspec.Struct, kw_only=True):
     load_id: int
     loaded_at: datetime
-    earliest_call_at: datetime | None = None  # among the calls that this load added or removed
+    changed_from: datetime | None = None  # the earliest call that this load bears on directly
 
 
 class Run(msgspec.Struct):

@@ -57,9 +57,9 @@ class Builder:
             if state.get("built") == inputs and not full_refresh:
                 return False
             raw.set_state(db, "built", UNFINISHED)
-        selection = ["resource_type:model", "tag:every_run"]
-        if full_refresh or state.get("project") != project_digest():
-            selection += ["resource_type:seed", "--full-refresh"]
+        selection = ["config.materialized:table", "config.materialized:incremental", "tag:every_run"]
+        if full_refresh or state.get("project") != project_digest():  # seeds and views change only with it
+            selection += ["resource_type:seed", "resource_type:model", "--full-refresh"]
         failures = self._invoke(["build", "--indirect-selection", "empty", "--select", *selection])
         with raw.connect(self.workspace) as db:
             if failures:

@@ -48,8 +48,8 @@ def land(db: DuckDBPyConnection, load_id: int, placements: list[Placement], spoo
     record_load(db, load_id, earliest[0][0])
 
 
-def record_load(db: DuckDBPyConnection, load_id: int, earliest_call_at: datetime | None) -> None:
-    load = raw.Load(load_id=load_id, loaded_at=datetime.now(UTC), earliest_call_at=earliest_call_at)
+def record_load(db: DuckDBPyConnection, load_id: int, changed_from: datetime | None) -> None:
+    load = raw.Load(load_id=load_id, loaded_at=datetime.now(UTC), changed_from=changed_from)
     raw.insert(db, "loads", [load])
 
 
@@ -83,10 +83,13 @@ def _insert_sql(kind: type[records.Record], table: str) -> str:
 
 
 def _earliest_change_sql(outdated: str) -> str:
-    """A new copy of a call changes that call too, though a fork may have given the copy a much later time."""
+    """A new copy of a call changes that call too, though a fork may have given the copy a much later time.
+
+    A source's last writes close when it grows, however long ago they were.
+    """
     return f"""
         with changed as (
-            select started_at, record_hash, transport_id from raw.calls as stored
+            select started_at, record_hash, transport_id, file_id from raw.calls as stored
             where load_id = $1 or ({outdated})
         ),
         earlier as (select * from raw.calls where started_at < (select min(started_at) from changed))
@@ -94,6 +97,9 @@ def _earliest_change_sql(outdated: str) -> str:
             select started_at from changed
             union all select started_at from earlier semi join changed using (record_hash)
             union all select started_at from earlier semi join changed using (transport_id)
+            union all select max(started_at) from raw.calls join raw.files using (file_id)
+            where calls.load_id < $1 and source in (select source from raw.files semi join changed using (file_id))
+            group by source
         )
     """
 

@@ -51,9 +51,9 @@ def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | 
                 placements = [place for job in jobs for place in _settle(job, outcomes, planner, result)]
                 replaced = [job.row.file_id for job in jobs if job.previous]
                 with raw.transaction(db):
-                    land(db, planner.load_id, placements, spool)
                     db.execute("delete from raw.files where file_id in (select unnest(?))", [replaced])
                     raw.insert(db, "files", [job.row for job in jobs])
+                    land(db, planner.load_id, placements, spool)
             finally:
                 shutil.rmtree(spool)
     files = planner.loaded | {job.row.path: job.row for job in jobs}

@@ -1,16 +1,21 @@
 """marts.duckdb. It is replaced by a rename, so a reader neither blocks a run nor sees half of one."""
 
 import os
-from contextlib import closing
+import shutil
+from datetime import datetime
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from cacheledger import raw
+from cacheledger.building.project import project_digest
 from cacheledger.errors import UserError
 from cacheledger.workspace import Workspace
 
 _OLDEST_READER = "v1.0.0"
+# These are most of the file, so only their tails are written again.
+_CALL_MARTS = ("fct_requests", "fct_cache_writes", "fct_cache_misses")
 # A build that was killed may leave dbt's work tables, whose names have a double underscore.
 _IS_MART = """
     database_name = current_database() and schema_name = 'main'
@@ -42,22 +47,40 @@ def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
     for leftover in workspace.scratch.glob("marts.draft*"):
         if leftover.is_file():
             leftover.unlink()
+    if start := _changed_from(db, workspace.marts):
+        shutil.copyfile(workspace.marts, draft)
     db.execute(f"attach {_literal(str(draft))} as draft (type duckdb, storage_version '{_OLDEST_READER}')")
-    with closing(db.cursor()) as copier:
-        copier.begin()
-        for mart, description in _marts(db):
-            copier.execute(f"create table draft.{mart} as from main.{mart}")
-            copier.execute(f"comment on table draft.{mart} is {_literal(description)}")
-        comments = db.execute(_COLUMN_DESCRIPTIONS).fetchall()
-        copier.execute(
-            ";".join(
-                f'comment on column draft.{mart}."{name}" is {_literal(text)}'
-                for mart, name, text in comments
-            )
-        )
-        copier.commit()
-    db.execute("checkpoint draft; detach draft")
+    for mart, description in _marts(db):
+        if start and mart in _CALL_MARTS:
+            db.execute(f"delete from draft.{mart} where started_at >= ?", [start])
+            db.execute(f"insert into draft.{mart} from main.{mart} where started_at >= ?", [start])
+        else:
+            db.execute(f"create or replace table draft.{mart} as from main.{mart}")
+        db.execute(f"comment on table draft.{mart} is {_literal(description)}")
+    comments = (
+        f'comment on column draft.{mart}."{name}" is {_literal(text)};'
+        for mart, name, text in db.execute(_COLUMN_DESCRIPTIONS).fetchall()
+    )
+    db.execute(f"begin; {''.join(comments)} commit; checkpoint draft; detach draft")
     _replace(draft, workspace.marts)
+    ((mark,),) = db.execute("select max(mark) from build_marks").fetchall()
+    raw.set_state(db, "marts_file", f"{mark} {_identity(workspace.marts)}")
+
+
+def _changed_from(db: DuckDBPyConnection, published: Path) -> datetime | None:
+    """The first call that builds have replaced since this very file was written. None: write a new one."""
+    mark, _, identity = raw.states(db).get("marts_file", "").partition(" ")
+    if not published.exists() or identity != _identity(published):
+        return None
+    ((start,),) = db.execute(
+        "select coalesce(min(replaced_from), '9999-01-01') from build_marks where mark > ?", [int(mark)]
+    ).fetchall()
+    return start if start.year > 1970 else None
+
+
+def _identity(published: Path) -> str:
+    status = published.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {project_digest()}"
 
 
 def _marts(db: DuckDBPyConnection) -> list[tuple[str, str]]:

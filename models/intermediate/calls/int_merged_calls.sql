@@ -1,6 +1,5 @@
 -- One row for each call that has several copies. The fullest gives the counts, and all pool what they know.
-{{ config(materialized='incremental', pre_hook='{{ cacheledger.delete_tail(cacheledger.timeline_settings()) }}') }}
-{% set tail = tail(timeline_settings()) %}
+{% set tail = incremental_tail() %}
 {% set pooled = attribution_labels() + call_details() %}
 
 with copies as (
@@ -73,8 +72,7 @@ select
     {{ listed(pooled, 'pools') }},
     pools.is_subscription,
     coalesce(pools.billed_usd, pools.reported_cost_usd) as reported_cost_usd,
-    pools.billed_usd is not null as is_cost_billed,
-    {{ tail.stamp }}
+    pools.billed_usd is not null as is_cost_billed
 from ranked
 inner join pools on ranked.call_key = pools.call_key
 where ranked.preference = 1 {% if not tail.is_whole %} and ranked.started_at >= {{ tail.start }} {% endif %}

@@ -1,15 +1,5 @@
 -- What each combination of labels means: the model, its cache rules and scope, and the keys to its price.
-with names as (
-    select
-        kind,
-        id,
-        max_by(name, load_id) as name
-    from (
-        select kind, id, load_id, max(name) as name from {{ source('raw', 'names') }}
-        group by kind, id, load_id
-    ) as sightings
-    group by kind, id
-),
+with names as ({{ latest_names() }}),
 
 resolved as (
     select

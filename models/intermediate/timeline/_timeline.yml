@@ -4,7 +4,7 @@ unit_tests:
     overrides:
       macros:
         is_incremental: false
-        tail: {is_whole: true, stamp: 0 as built_load_id}
+        incremental_tail: {is_whole: true}
     given:
       - input: ref('thresholds')
         rows: [{threshold: horizon_seconds, amount: 82800}]
@@ -29,6 +29,8 @@ unit_tests:
   - name: a_write_stays_open_until_its_lifetime_has_been_watched
     model: int_write_ledger
     given:
+      - input: ref('thresholds')
+        rows: [{threshold: horizon_seconds, amount: 82800}]
       - input: ref('int_source_ends')
         rows: [{source: app, last_call_ms: 3600000}]
       - input: ref('int_contexts')

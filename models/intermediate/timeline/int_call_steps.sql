@@ -1,9 +1,21 @@
 -- Each call beside its neighbours in its stream: its conversation or, lacking an id, its sender's calls.
-{{ config(materialized='incremental', pre_hook='{{ cacheledger.delete_tail(cacheledger.timeline_settings()) }}') }}
-{% set tail = tail(timeline_settings()) %}
+{% set tail = incremental_tail() %}
 {% set order = 'at_ms, iteration, read_tokens, call_key' %}
 
-with calls as (
+with recent as {{ inlined() }} (
+    select * from {{ ref('int_calls') }}
+    {% if not tail.is_whole %}
+        where started_at >= {{ tail.lead_in }}
+        union all
+        -- A conversation may resume after any pause, so all of its earlier calls take part.
+        select * from {{ ref('int_calls') }}
+        where started_at < {{ tail.lead_in }} and conversation_id in (
+            select later.conversation_id from {{ ref('int_calls') }} as later where later.started_at >= {{ tail.start }}
+        )
+    {% endif %}
+),
+
+calls as {{ inlined() if tail.is_whole }} (
     select
         {{ listed(['call_key', 'context_id', 'request_id', 'iteration', 'started_at'] + counts(), 'calls') }},
         {{ listed(['reported_cost_usd'] + call_details(), 'calls') }},
@@ -34,14 +46,8 @@ with calls as (
         case when calls.read_tokens > 0 and calls.conversation_id is null then calls.read_tokens end as hit_tokens,
         case when calls.read_tokens > 0 and calls.conversation_id is null then {{ epoch_ms('calls.started_at') }} end
             as hit_at_ms
-    from {{ ref('int_calls') }} as calls
+    from recent as calls
     inner join {{ ref('int_contexts') }} as contexts on calls.context_id = contexts.context_id
-    {% if not tail.is_whole %}
-        -- A conversation may resume after any pause, so all of its earlier calls take part.
-        where calls.started_at >= {{ tail.lead_in }} or calls.conversation_id in (
-            select recent.conversation_id from {{ ref('int_calls') }} as recent where recent.started_at >= {{ tail.start }}
-        )
-    {% endif %}
 ),
 
 -- Conversations that use several models.
@@ -136,8 +142,7 @@ select
     case when steps.conversation_id is not null then steps.opening_read_tokens end as shared_tokens,
     coalesce(switches.is_switched_away and switches.switch_ahead_ms <= {{ horizon_ms() }}, false) as is_switched_away,
     case when switches.is_switched_to then switches.switch_gap_ms end as switch_gap_ms,
-    case when switches.is_switched_to then switches.switch_tokens end as switch_tokens,
-    {{ tail.stamp }}
+    case when switches.is_switched_to then switches.switch_tokens end as switch_tokens
 from steps
 left join mixed on steps.stream_key = mixed.stream_key
 left join switches on steps.call_key = switches.call_key

@@ -1,7 +1,6 @@
 -- A prefix's length is its fingerprint. Matching lengths within a cache scope finds what a conversation's
 -- order cannot: branches, sharing between conversations, and traffic that has no conversation ids.
-{{ config(materialized='incremental', pre_hook='{{ cacheledger.delete_tail(cacheledger.timeline_settings()) }}') }}
-{% set tail = tail(timeline_settings()) %}
+{% set tail = incremental_tail() %}
 
 with calls as (
     select
@@ -112,8 +111,5 @@ matches as (
     group by call_key
 )
 
-select
-    *,
-    {{ tail.stamp }}
-from matches
+select * from matches
 {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}

@@ -10,7 +10,7 @@ with joined as (
         {{ listed(['has_timeline', 'short_ttl_ms', 'long_ttl_ms', 'minimum_tokens', 'granularity_tokens'], 'contexts') }},
         {{ listed(['bills_writes', 'needs_opt_in', 'reads_refresh_long_ttl'], 'contexts') }},
         steps.uncached_tokens + steps.read_tokens + steps.write_tokens as prompt_tokens,
-        greatest(ends.last_call_ms - steps.at_ms, 0) as watched_ms,
+        {{ clamp('ends.last_call_ms - steps.at_ms', horizon_ms()) }} as watched_ms,
         -- Of several calls that write one entry, only the last can be read.
         case
             when matches.rewritten_after_ms < steps.ahead_ms then 0

@@ -1,6 +1,5 @@
 -- Calls summed by day and context. Pricing is linear, so sums of tokens price exactly, and far faster.
-{{ config(materialized='incremental', pre_hook="{{ cacheledger.delete_tail(cacheledger.pricing_settings(), 'span') }}") }}
-{% set tail = tail(pricing_settings()) %}
+{% set tail = incremental_tail(is_priced=true) %}
 {% set keys = [
     'usage_date', 'span', 'context_id', 'team', 'cost_basis', 'pricing', 'rate_id', 'waste_reason', 'miss_cause',
     'is_miss_a_bound'
@@ -18,12 +17,12 @@ with sizes as (
 select
     {{ listed(keys) }},
     sizes.least_prompt_tokens,
+    min(started_at) as started_at,
     count(*) as request_count,
     count(baseline_tokens) as conversation_call_count,
     {% for column in summed %} {{ total(column) }} as {{ column }}, {% endfor %}
     {% for rate in rate_columns() %} max({{ rate }}) as {{ rate }}, {% endfor %}
-    sum(reported_cost_usd) as reported_cost_usd,
-    {{ tail.stamp }}
+    sum(reported_cost_usd) as reported_cost_usd
 from {{ ref('int_priced_calls') }} as calls
 left join sizes on calls.prompt_tokens >= sizes.least_prompt_tokens and calls.prompt_tokens < sizes.end_prompt_tokens
 {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}

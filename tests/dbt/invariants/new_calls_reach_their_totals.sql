@@ -1,8 +1,5 @@
--- The same, for just the spans that the latest build replaced.
+-- The same, for just the tail that the latest build replaced.
 {{ config(tags='every_run') }}
 
-{% set first_span %}(
-    select min(span) from {{ ref('int_call_totals') }}
-    where built_load_id = (select max(built_load_id) from {{ ref('int_call_totals') }})
-){% endset %}
-{{ calls_against_totals('coalesce(' ~ first_span ~ ', 0)') }}
+{% set marks = marks_beside(ref('int_call_totals')) %}
+{{ calls_against_totals("(select max_by(replaced_from, mark) from " ~ marks ~ " where model = 'int_call_totals')") }}

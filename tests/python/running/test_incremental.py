@@ -87,5 +87,5 @@ def test_incremental_equals_full_refresh(tmp_path):
             assert incremental[name] == rows, name
 
     with duckdb.connect(folder / "warehouse.duckdb", read_only=True) as db:
-        builds = db.sql("select distinct built_load_id from int_call_steps").fetchall()
-    assert len(builds) > 1, "nothing was kept from an earlier build"
+        kept = db.sql("from build_marks where model = 'int_call_totals' and replaced_from > '2026-12-02'")
+        assert len(kept) >= 3, "too few builds were incremental"

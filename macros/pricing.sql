@@ -39,6 +39,7 @@
 {% macro is_on_plan(date) -%}
     (contexts.is_subscription or (
         contexts.plan_source is not null
+        and not contexts.is_cost_billed
         and {{ date }} between coalesce(contexts.subscribed_from, {{ date }}) and coalesce(contexts.subscribed_to, {{ date }})
     ))
 {%- endmacro %}
@@ -50,7 +51,8 @@
 {% macro pricing(usage, has_reported_cost) -%}
     case
         when not contexts.is_charged then 'free'
-        when contexts.hides_writes and {{ has_reported_cost }} then 'reported'
+        when contexts.hides_writes and (contexts.is_cost_billed or contexts.hides_reads) and {{ has_reported_cost }}
+            then 'reported'
         when rates.input_rate is not null
             and ({{ usage }}.read_tokens = 0 or rates.read_rate is not null)
             and ({{ usage }}.write_tokens = {{ usage }}.long_write_tokens or rates.write_rate is not null)
@@ -82,6 +84,9 @@
     end
 {%- endmacro %}
 
+{# A difference between rates. Even a free call has none that we know, if its model has no price. #}
+{% macro difference(terms) %}case when input_rate is not null then {{ cost(terms) }} end{% endmacro %}
+
 {% macro _usd() %}{{ usd(caller()) }}{% endmacro %}
 
 {% macro cost_parts() %}
@@ -96,7 +101,7 @@
         'tool_cost_usd': cost([('web_search_count * 1000000', 'search_rate')]),
         'unitemised_cost_usd': "case pricing when 'reported' then reported_cost_usd when 'none' then null else "
             ~ money(0) ~ " end",
-        'read_savings_usd': cost([
+        'read_savings_usd': difference([
             ('read_tokens', 'input_rate - read_rate'), ('audio_read_tokens', audio ~ ' - (' ~ audio_read ~ ')')
         ]),
         'write_premium_usd': premium('write_tokens - long_write_tokens', 'long_write_tokens')
@@ -104,7 +109,7 @@
 {% endmacro %}
 
 {% macro premium(short_tokens, long_tokens) -%}
-    {{ cost([(short_tokens, 'write_rate - input_rate'), (long_tokens, 'long_write_rate - input_rate')]) }}
+    {{ difference([(short_tokens, 'write_rate - input_rate'), (long_tokens, 'long_write_rate - input_rate')]) }}
 {%- endmacro %}
 
 {# How the first `tokens` of a prompt were billed. It holds reads, long writes, short writes and the rest, in order. #}

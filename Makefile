@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test
+.PHONY: install demo lint test test-bi
 
 install: .venv/.installed
 
@@ -15,6 +15,15 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Each BI tool has its own environment, because their dependencies clash with ours.
+test-bi: install .venv-superset/.installed .venv-metricflow/.installed .venv-duckdb1/.installed
+	$(BIN)/pytest tests/bi
+
+.venv-%/.installed: tests/bi/%.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 # sqlfluff compiles the models, for which dbt needs a workspace.
 lint: install

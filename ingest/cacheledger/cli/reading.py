@@ -13,6 +13,16 @@ from cacheledger.reporting.output import Result, printable, query, write_csv, wr
 from cacheledger.reporting.totals import GROUPINGS, Filters, totals
 from cacheledger.workspace import Workspace
 
+_LATEST_ALERTS = """
+    with latest as (
+        select max(usage_date) as day from fct_cache_hit_rate where total_input_tokens is distinct from 0
+    )
+    from fct_alerts
+    where (len($teams) = 0 or list_contains($teams, team))
+        and (alert = 'stale_source' or alert_date >= coalesce($since, (select day - 2 from latest)))
+    order by alert_date desc, alert, team, model, subject
+"""
+
 output_option = click.option(
     "-o", "--output", type=click.File("w", encoding="utf-8", lazy=True), default="-", help="A file to write."
 )
@@ -150,15 +160,7 @@ def explain(workspace: Workspace, conversation: str, every_call: bool, output_fo
 def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], output_format: str) -> None:
     """Print the latest alerts. Exits with 5 if there are any."""
     with open_marts(workspace) as db:
-        alerts = query(
-            db,
-            """from fct_alerts
-            where (len($teams) = 0 or list_contains($teams, team)) and (alert = 'stale_source' or alert_date >= coalesce(
-                $since, (select max(usage_date) - 2 from fct_cache_hit_rate where total_input_tokens is distinct from 0)
-            ))
-            order by alert_date desc, alert, team, model, subject""",
-            {"since": since, "teams": list(teams)},
-        ).rows
+        alerts = query(db, _LATEST_ALERTS, {"since": since, "teams": list(teams)}).rows
     if output_format == "json":
         write_json(alerts, sys.stdout)
     else:

@@ -1,12 +1,14 @@
 """The commands that change a workspace. Each holds its lock."""
 
+from collections.abc import Callable
 from datetime import date
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cacheledger.cli.options import date_option, paths_argument, wait_option, with_workspace
+from cacheledger.cli.options import Command, date_option, paths_argument, wait_option, with_workspace
 from cacheledger.errors import UserError
 from cacheledger.runs import recorded_run
 from cacheledger.settings.config import read_config
@@ -83,6 +85,50 @@ def publish(workspace: Workspace, postgres: str | None, parquet: Path | None, wa
     click.echo(f"Published to {' and '.join(places)}.")
 
 
+def _trino_option(name: str, **settings: Any) -> Callable[[Command], Command]:
+    """profiles.yml reads the same variables."""
+    return click.option(f"--{name}", envvar=f"CACHELEDGER_TRINO_{name.upper()}", show_envvar=True, **settings)
+
+
+@click.command()
+@_trino_option("host", required=True, help="The coordinator.")
+@_trino_option("port", type=click.IntRange(1, 65535), default=8080, show_default=True)
+@_trino_option("user", default="cacheledger", show_default=True)
+@_trino_option("catalog", default="iceberg", show_default=True, help="An Iceberg catalog.")
+@click.option("--raw-schema", "schema", default="raw", show_default=True, help="One workspace to a schema.")
+@click.option(
+    "--max-query-length",
+    type=click.IntRange(min=10_000),
+    default=1_000_000,
+    show_default=True,
+    help="The server's query.max-length. More means fewer, larger inserts.",
+)
+@wait_option
+@with_workspace
+def ship(workspace: Workspace, wait: float, **where: Any) -> None:
+    """Bring Trino's copy of the raw tables and settings up to date, for dbt to build there.
+
+    A password comes from CACHELEDGER_TRINO_PASSWORD, and needs HTTPS.
+    """
+    if not find_spec("trino"):
+        raise UserError("Shipping to Trino needs its client: pip install 'cacheledger[trino]'.")
+    from cacheledger.cli.steps import progress
+    from cacheledger.reporting.terminal import plural
+    from cacheledger.settings.store import refresh_settings
+    from cacheledger.shipping.server import Destination
+    from cacheledger.shipping.ship import ship
+
+    workspace.require_warehouse()
+    destination = Destination(**where)
+    with recorded_run(workspace, "ship", wait), progress("Shipping"):
+        refresh_settings(workspace)
+        shipment = ship(workspace, destination)
+    click.echo(
+        f"{destination} is up to date: {plural(shipment.sent_records, 'record')} sent, "
+        f"{shipment.deleted_records:,} deleted."
+    )
+
+
 @click.command()
 @click.argument("targets", nargs=-1, required=True, metavar="SOURCE_OR_PATH...")
 @click.option("--yes", is_flag=True, help="Go ahead even if the files are gone and cannot be loaded again.")
@@ -149,9 +195,7 @@ def _require_input(workspace: Workspace, paths: tuple[Path, ...]) -> None:
     if missing := [path for path in paths if not path.exists()]:
         raise UserError(f"{missing[0]} does not exist.")
     if not (paths or workspace.settings_file.exists() or workspace.warehouse.exists()):
-        raise UserError(
-            f"Name the files or folders to load, or list sources in {workspace.settings_file} (`cacheledger init`)."
-        )
+        raise UserError(f"Name the files or folders to load, or list sources in {workspace.settings_file}.")
 
 
-COMMANDS = (run, load, build, publish, forget, pull)
+COMMANDS = (run, load, build, publish, ship, forget, pull)

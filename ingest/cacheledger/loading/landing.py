@@ -98,7 +98,8 @@ def _earliest_change_sql(outdated: str) -> str:
             union all select started_at from earlier semi join changed using (record_hash)
             union all select started_at from earlier semi join changed using (transport_id)
             union all select max(started_at) from raw.calls join raw.files using (file_id)
-            where calls.load_id < $1 and source in (select source from raw.files semi join changed using (file_id))
+            where calls.load_id < $1
+                and source in (select source from raw.files semi join changed using (file_id))
             group by source
         )
     """

@@ -40,8 +40,8 @@ def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
     log = workspace.marts.with_suffix(".duckdb.wal")
     if log.exists():
         raise UserError(
-            f"A program has written to {workspace.marts}, and DuckDB would replay its changes onto the new marts. "
-            f"Close it, delete {log.name}, and open the file read-only from now on."
+            f"A program has written to {workspace.marts}, and DuckDB would replay its changes onto "
+            f"the new marts. Close it, delete {log.name}, and open the file read-only from now on."
         )
     draft = workspace.scratch / "marts.draft"
     for leftover in workspace.scratch.glob("marts.draft*"):

@@ -1,8 +1,9 @@
 """`advise`: the recommendations, and the conversations that show the problems best."""
 
+from textwrap import fill
+
 from duckdb import DuckDBPyConnection
 from rich.console import Console
-from rich.padding import Padding
 
 from cacheledger.reporting.output import Row, printable, query
 from cacheledger.reporting.terminal import column, count, dollars, table
@@ -34,9 +35,11 @@ def print_advice(out: Console, db: DuckDBPyConnection, filters: Filters, limit: 
         lines = [
             f"{workload(fix)}. Input cost {dollars(fix['input_cost_usd'])} from {period}{plan}.",
             fix["evidence"],
-            f"{fix['remedy']}\n",
+            fix["remedy"],
         ]
-        out.print(Padding(printable("\n".join(lines)), (0, 0, 0, 3), expand=False))
+        for line in lines:
+            out.print(fill(printable(line), out.width, initial_indent="   ", subsequent_indent="   "))
+        out.print()
     if len(fixes) > limit:
         out.print(f"{len(fixes) - limit} smaller fixes are left out: raise --limit.", style="dim")
     if sure := sum(fix["sure_savings_usd"] for fix in fixes if fix["cost_basis"] != "subscription"):

@@ -25,7 +25,8 @@ _CALLS = """
         epoch(calls.started_at - lag(calls.started_at) over timeline) as gap_seconds,
         calls.model is distinct from lag(calls.model) over timeline as is_new_model
     from (from fct_requests where conversation_id = $1) as calls
-    left join (from fct_cache_misses where conversation_id = $1) as misses using (request_id, iteration, started_at)
+    left join (from fct_cache_misses where conversation_id = $1) as misses
+        using (request_id, iteration, started_at)
     window timeline as (order by calls.started_at, calls.iteration, calls.cache_read_tokens)
     order by calls.started_at, calls.iteration, calls.cache_read_tokens
 """
@@ -61,7 +62,8 @@ def print_timeline(out: Console, conversation: Row, calls: list[Row], *, every_c
         f"{plural(conversation['request_count'], 'call')} cost {dollars(conversation['cost_usd'])}, "
         f"with a hit rate of {percent(conversation['cache_hit_rate'])}. "
         f"Misses cost {dollars(conversation['rebuild_cost_usd'])}, and carrying the first prompt's "
-        f"{count(conversation['baseline_tokens'])} tokens cost {dollars(conversation['baseline_cost_usd'])}.\n"
+        f"{count(conversation['baseline_tokens'])} tokens cost "
+        f"{dollars(conversation['baseline_cost_usd'])}.\n"
     )
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     drawn.add_column("Start (UTC)", no_wrap=True)

@@ -18,8 +18,12 @@ _BASES = {
 
 
 def is_cache_unused(row: Row) -> bool:
-    counts = (row["cache_read_tokens"], row["cache_write_tokens"])
-    return counts == (0, 0) and not row["storage_cost_usd"]
+    uses = ("cache_read_tokens", "cache_write_tokens", "storage_cost_usd", "lacks_cache_counts")
+    return bool(row["total_input_tokens"]) and not any(row[use] for use in uses)
+
+
+def calls(row: Row) -> str:
+    return count(row["request_count"]) + ("+" if row["lacks_request_counts"] and row["request_count"] else "")
 
 
 def cost(row: Row) -> str:
@@ -51,7 +55,7 @@ def totals_table(result: Result, limit: int | None = None) -> Table:
         result.rows[:limit],
         {key.replace("usage_date", "day").replace("_", " ").capitalize(): column(key) for key in keys},
         {
-            "Calls": lambda row: count(row["request_count"]),
+            "Calls": calls,
             "Hit rate": lambda row: percent(row["cache_hit_rate"]),
             "Cost": cost,
             "Net savings": savings,
@@ -62,13 +66,17 @@ def totals_table(result: Result, limit: int | None = None) -> Table:
 
 def print_notes(out: Console, rows: Sequence[Row]) -> None:
     if any("+" in cost(row) for row in rows):
-        out.print("+ leaves out tokens that have no price.", style="dim")
+        out.print("+ on a cost leaves out tokens that have no price.", style="dim")
+    if any("+" in calls(row) for row in rows):
+        out.print("+ on calls leaves out those in reports that give no count.", style="dim")
+    if any(row["lacks_cache_counts"] and row["cache_hit_rate"] is not None for row in rows):
+        out.print(
+            "Some usage has no cache counts, so hit rates and savings leave it out or run low.", style="dim"
+        )
     if any("~" in savings(row) for row in rows):
         out.print("~ is an estimate; `cacheledger status` says why.", style="dim")
     if any(row["unknown_usd"] for row in rows):
-        out.print(
-            "Totals from a report cannot show which writes were read, so waste is a range.", style="dim"
-        )
+        out.print("Waste is a range where a source gives only totals.", style="dim")
 
 
 def print_report(out: Console, result: Result) -> None:

@@ -8,8 +8,9 @@ from cacheledger.reporting.terminal import column, count, table
 
 _SOURCES = """
     select
-        source, string_agg(distinct format, ', ' order by format) as formats, count(distinct file_id) as files,
-        coalesce(sum(records), 0) as records, min(first_at)::date as first_date, max(last_at)::date as last_date
+        source, string_agg(distinct format, ', ' order by format) as formats,
+        count(distinct file_id) as files, coalesce(sum(records), 0) as records,
+        min(first_at)::date as first_date, max(last_at)::date as last_date
     from raw.files
     left join (
         select file_id, count(*) as records, min(at_time) as first_at, max(at_time) as last_at from (
@@ -22,7 +23,8 @@ _SOURCES = """
     where format is not null group by all order by source
 """
 _LISTS = {
-    "Files passed over": "select path || ': ' || problem from raw.files where problem is not null order by path",
+    "Files passed over": """select path || ': ' || problem
+        from raw.files where problem is not null order by path""",
     "Records set aside": """select path || ', line ' || line || ': ' || reason
         from raw.rejected_records join raw.files using (file_id) order by path, line""",
     "Latest runs": """select concat_ws('  ', date_trunc('second', started_at), command, status,

@@ -7,7 +7,7 @@ from rich.table import Table
 from cacheledger.reporting import report
 from cacheledger.reporting.advice import recommendations, workload
 from cacheledger.reporting.output import Row, printable, query
-from cacheledger.reporting.terminal import column, count, dollars, percent, plural, table
+from cacheledger.reporting.terminal import column, count, dollars, percent, table
 from cacheledger.reporting.totals import Filters, totals
 
 _TOP_ROWS, _TOP_FIXES, _TOP_SUBJECTS = 8, 3, 3
@@ -32,6 +32,7 @@ def print_summary(out: Console, db: DuckDBPyConnection) -> None:
                 )
     report.print_notes(out, shown)
     print_plans(out, db)
+    _print_bills(out, db)
     if fixes := recommendations(db, Filters())[:_TOP_FIXES]:
         out.print("\nTop fixes (cacheledger advise)", style="bold")
         for fix in fixes:
@@ -41,7 +42,7 @@ def print_summary(out: Console, db: DuckDBPyConnection) -> None:
 
 
 def _print_headline(out: Console, row: Row) -> None:
-    calls = "" if row["request_count"] is None else f"{plural(row['request_count'], 'call')}, "
+    calls = "" if row["request_count"] is None else f"{report.calls(row)} calls, "
     plan = ", on flat plans" if row.get("billing") == "subscription" else ""
     out.print(f"\n{calls}{row['first_date']} to {row['last_date']}{plan}", style="bold")
     lines = [("Cost", report.cost(row), f"at {words}" if (words := report.bases([row])) else "")]
@@ -102,6 +103,19 @@ def print_plans(out: Console, db: DuckDBPyConnection) -> None:
         out.print(table(months, labels, figures))
 
 
+def _print_bills(out: Console, db: DuckDBPyConnection) -> None:
+    platforms = query(
+        db,
+        """select platform, sum(computed_usd) as computed, sum(billed_usd) as billed
+        from fct_reconciliation where difference_usd is not null group by platform order by platform""",
+    ).rows
+    if platforms:
+        out.print("\nAgainst the bill, where both sides are loaded (fct_reconciliation)", style="bold")
+    for row in platforms:
+        sides = f"{dollars(row['computed'])} computed, {dollars(row['billed'])} billed"
+        out.print(printable(f"  {row['platform']}: {sides}"))
+
+
 def _print_issues(out: Console, db: DuckDBPyConnection) -> None:
     issues = query(
         db,
@@ -118,6 +132,7 @@ def _print_issues(out: Console, db: DuckDBPyConnection) -> None:
     for issue in issues:
         subjects, more = issue["subjects"][:_TOP_SUBJECTS], len(issue["subjects"]) - _TOP_SUBJECTS
         size = f" ({issue['tokens']:,} tokens)" if issue["tokens"] else ""
-        listed = "; ".join(subjects) + (f"; and {more} more" if more > 0 else "")
+        subjects += [f"and {more} more"] if more > 0 else []
+        listed = "; ".join(subjects) if issue["tokens"] else "".join(f"\n    {each}" for each in subjects)
         out.print(printable(f"  {issue['issue'].replace('_', ' ').capitalize()}{size}: {listed}"))
         out.print(f"    {issue['remedy']}", style="dim")

@@ -20,10 +20,10 @@ GROUPINGS = {
 }
 _PERIODS = ("day", "week", "month")
 _SUMS = """
-    request_count, uncached_input_tokens, cache_read_tokens, cache_write_tokens, total_input_tokens,
-    output_tokens, input_cost_usd, output_cost_usd, storage_cost_usd, tool_cost_usd, unitemised_cost_usd, cost_usd,
-    no_cache_input_cost_usd, read_savings_usd, write_premium_usd, net_savings_usd, unpriced_tokens,
-    read_back_tokens, wasted_tokens, open_tokens, unknown_tokens, wasted_usd, unknown_usd, idle_storage_usd
+    request_count uncached_input_tokens cache_read_tokens cache_write_tokens total_input_tokens output_tokens
+    input_cost_usd output_cost_usd storage_cost_usd tool_cost_usd unitemised_cost_usd cost_usd
+    no_cache_input_cost_usd read_savings_usd write_premium_usd net_savings_usd unpriced_tokens
+    read_back_tokens wasted_tokens open_tokens unknown_tokens wasted_usd unknown_usd idle_storage_usd
 """
 DAILY_MARTS = """
     select * from (
@@ -75,10 +75,12 @@ def totals(db: DuckDBPyConnection, by: Sequence[str], filters: Filters) -> Resul
         db,
         f"""select
             {"".join(f"{key}, " for key in keys)}
-            {", ".join(f"sum({name}) as {name}" for name in map(str.strip, _SUMS.split(",")))},
+            {", ".join(f"sum({name}) as {name}" for name in _SUMS.split())},
             sum(cache_read_tokens) / nullif(sum(total_input_tokens), 0) as cache_hit_rate,
             sum(net_savings_usd) / nullif(sum(no_cache_input_cost_usd), 0) as savings_rate,
             bool_or(is_estimate) as is_estimate,
+            count(request_count) < count(*) as lacks_request_counts,
+            count(cache_read_tokens + cache_write_tokens) < count(*) as lacks_cache_counts,
             string_agg(distinct cost_basis, ', ' order by cost_basis) filter (cost_usd is not null)
                 as cost_bases,
             min(usage_date) as first_date,

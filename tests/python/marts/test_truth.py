@@ -16,7 +16,7 @@ TRUTH = SHARED / "truth"
 def relabelled(log, *, ids):
     """The four variants share one workspace, each under its own team, account and ids."""
     team = log if ids else f"{log} without ids"
-    for text in gzip.open(TRUTH / f"{log}.jsonl.gz"):
+    for text in gzip.decompress((TRUTH / f"{log}.jsonl.gz").read_bytes()).splitlines():
         line = json.loads(text)
         line["response"]["id"] += f"/{team}"
         conversation = line.pop("conversation_id")
@@ -64,7 +64,8 @@ def test_each_log_predicts_the_other(truth, log, policy, limit):
     errors = truth.row(
         """select sum(replay.input_cost_usd - other.input_cost_usd) / sum(other.input_cost_usd) as overall,
             sum(abs(replay.input_cost_usd - other.input_cost_usd)) / sum(other.input_cost_usd) as daily,
-            list(round(100 * (replay.input_cost_usd / other.input_cost_usd - 1), 2) order by usage_date) as days,
+            list(round(100 * (replay.input_cost_usd / other.input_cost_usd - 1), 2) order by usage_date)
+                as days,
             bool_and(replay.is_estimate) as is_estimate
         from fct_policy_replay as replay join fct_cache_savings as other using (usage_date)
         where replay.team = $1 and policy = $2 and other.team = $2""",
@@ -79,8 +80,8 @@ def test_claude_code_transcripts(tmp_path):
     samples = SHARED / "samples/claude_code"
     marts = run(tmp_path / "warehouse", samples)
     totals = marts.value(
-        """select [sum(request_count), sum(uncached_input_tokens), sum(cache_read_tokens), sum(cache_write_tokens),
-        sum(output_tokens)] from fct_cache_hit_rate"""
+        """select [sum(request_count), sum(uncached_input_tokens), sum(cache_read_tokens),
+        sum(cache_write_tokens), sum(output_tokens)] from fct_cache_hit_rate"""
     )
     assert totals == [2_072, 60_287, 162_408_669, 6_141_948, 686_765]
     assert round(marts.value("select sum(cost_usd) from fct_cache_savings"), 2) == Decimal("164.35")

@@ -14,7 +14,7 @@ from cacheledger.readers.reader import Reader
 from cacheledger.records import Record
 
 _USAGE_KEYS = {"input_tokens", "prompt_tokens", "inputTokens", "total_input_tokens"}
-_BODY_KEYS = {"object", "choices", "stop_reason", "stopReason", "candidates"}
+_BODY_KEYS = {"object", "choices", "stopReason", "candidates"}
 _GEMINI_KEYS = {"usageMetadata", "usage_metadata", "cachedContents", "cached_contents", "inlinedResponses"}
 _WRAPPING_KEYS = ("response", "result", "body", "modelOutput")
 
@@ -37,7 +37,8 @@ def _holds_body(value: object, is_wrapped: bool = False) -> bool:
         return False
     if isinstance(usage := value.get("usage"), dict) and not _USAGE_KEYS.isdisjoint(usage):
         # An application's own record may have a `usage` too, with other meanings: that needs a mapping.
-        return is_wrapped or value.get("type") == "message" or not _BODY_KEYS.isdisjoint(value)
+        is_message = value.get("type") == "message" or {"stop_reason", "model"} <= value.keys()
+        return is_wrapped or is_message or not _BODY_KEYS.isdisjoint(value)
     if not _GEMINI_KEYS.isdisjoint(value):
         return True
     is_event = is_wrapped and _holds_body(

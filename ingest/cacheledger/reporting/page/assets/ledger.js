@@ -66,5 +66,7 @@ class Rows {
 const ratio = (part, whole) => (part === null || !whole ? null : part / whole);
 const hitRate = (total) => ratio(total.cache_read_tokens, total.total_input_tokens);
 const isCacheUnused = (total) =>
-  total.cache_read_tokens === 0 && total.cache_write_tokens === 0 && !total.storage_cost_usd;
+  total.total_input_tokens > 0 &&
+  !(total.cache_read_tokens || total.cache_write_tokens || total.storage_cost_usd) &&
+  !(total.reads_hidden_tokens || total.writes_hidden_tokens);
 const descending = (value) => (a, b) => (value(b) ?? -Infinity) - (value(a) ?? -Infinity) || 0;

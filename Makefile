@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-bi
+.PHONY: install demo lint test test-bi bench
 
 install: .venv/.installed
 
@@ -32,3 +32,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/cacheledger init --dir target/lint > /dev/null
 	CACHELEDGER_DIR=target/lint $(BIN)/sqlfluff lint models tests/dbt
+
+# For a part of it: make bench SUITES="2gb 10m". It needs npm, for ccusage.
+bench: install
+	$(BIN)/python benchmarks/compare.py $(SUITES)
+	$(if $(SUITES),,$(BIN)/python benchmarks/readers.py)

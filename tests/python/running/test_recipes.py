@@ -1,0 +1,88 @@
+"""The manual's recipes, run as they are written."""
+
+import os
+import re
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from zipfile import ZipFile
+
+from hatchling.builders.wheel import WheelBuilder
+
+from cacheledger.settings.config import Config, read_config
+from cacheledger.settings.teams import read_teams
+from fixtures.calls import call
+from support import ROOT, Marts, cacheledger, write_jsonl
+
+BIN = Path(sys.executable).parent
+
+
+def block(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+
+
+def configure(workspace):
+    line = call(0, uncached=1_000) | {"timestamp": datetime.now(UTC).isoformat()}
+    write_jsonl(workspace / "logs/calls.jsonl", [line])
+    (workspace / "cacheledger.toml").write_text('[sources.app]\npath = "logs"\n')
+    return Marts(workspace)
+
+
+def shell(script, cwd, **environment):
+    result = subprocess.run(["sh", "-ec", script], cwd=cwd, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+def test_the_cron_line_is_silent_when_all_is_well(tmp_path):
+    marts = configure(tmp_path / "warehouse")
+    (tmp_path / ".venv").symlink_to(BIN.parent)
+    command = block("scheduling.md", "cron").split(maxsplit=5)[5].replace("/srv/cacheledger", str(tmp_path))
+    assert shell(command, "/", PATH="/usr/bin:/bin", HOME=str(tmp_path)) == ""
+    assert marts.value("select request_count from fct_cache_hit_rate") == 1
+
+
+def test_the_orchestrators_tasks(tmp_path):
+    marts = configure(tmp_path)
+    script = block("scheduling.md", "sh").replace("/srv/warehouse", str(tmp_path))
+    output = str(tmp_path / "dbt")
+    shell(script, ROOT, PATH=f"{BIN}:/usr/bin:/bin", HOME=output, DBT_TARGET_PATH=output, DBT_LOG_PATH=output)
+    assert marts.value("select request_count from fct_cache_hit_rate") == 1
+
+
+def test_the_example_settings_load_and_the_defaults_are_true(tmp_path):
+    for name, page, language in [
+        ("example.toml", "settings.md", "toml"),
+        ("alerts.toml", "scheduling.md", "toml"),
+        ("teams.csv", "settings.md", "csv"),
+    ]:
+        (tmp_path / name).write_text(block(page, language))
+    assert set(read_config(tmp_path / "example.toml").sources) == {"agents", "app", "console"}
+    assert read_config(tmp_path / "alerts.toml") == Config()
+    assert len(read_teams(tmp_path / "teams.csv", Config())) == 4
+
+
+def test_the_readme_shows_the_demos_real_output(demo):
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1].splitlines()
+    printed = {line.rstrip() for line in demo.output.splitlines()}
+    assert len(shown) > 10 and [line for line in shown if line not in printed] == []
+
+
+def test_every_command_is_in_the_manual(tmp_path):
+    commands = re.findall(
+        r"^  (\w+)  ", cacheledger(tmp_path, "--help").stdout.split("Commands:")[1], re.MULTILINE
+    )
+    manual = (ROOT / "docs/settings.md").read_text()
+    assert len(commands) > 10 and [name for name in commands if f"`{name}" not in manual] == []
+
+
+def test_the_wheel_runs_the_demo_and_stays_as_it_was(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    installed = tmp_path / "site"
+    ZipFile(wheel).extractall(installed)
+    before = set(installed.rglob("*"))
+    environment = os.environ | {"PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
+    assert "Net savings" in cacheledger(tmp_path / "demo", "demo", cwd=tmp_path, env=environment).stdout
+    assert set(installed.rglob("*")) == before
+    assert str(installed).encode() in (tmp_path / "demo/.cache/target/partial_parse.msgpack").read_bytes()

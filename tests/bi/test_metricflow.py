@@ -59,4 +59,4 @@ def test_metrics_equal_the_marts(marts, in_project, tmp_path, group, key):
         }
         for row in found
     }
-    assert numbers == {row.pop("key"): pytest.approx(row, rel=1e-12) for row in expected}
+    assert numbers == {row.pop("key"): pytest.approx(row, abs=1e-10) for row in expected}

@@ -88,7 +88,7 @@ def page(request, marts, new_install, tmp_path):
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
         page = browser.new_page(base_url=url, viewport={"width": 1600, "height": 2300})
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(60_000)
         page.goto("/login/")
         page.fill("#username", "admin")
         page.fill("#password", PASSWORD)
@@ -104,7 +104,7 @@ def comparable(rows):
     return sorted((tuple(map(cell, row.values())) for row in rows), key=repr)
 
 
-def test_the_charts_show_the_marts_numbers(page, marts, tmp_path):
+def test_the_charts_show_the_marts_numbers(page, marts):
     charts = page.request.get("/api/v1/dashboard/cacheledger/charts").json()["result"]
     assert {chart["slice_name"] for chart in charts} == set(CHARTS)
     for chart in charts:
@@ -115,7 +115,7 @@ def test_the_charts_show_the_marts_numbers(page, marts, tmp_path):
     def shown(title):
         return page.locator(f'[data-test-chart-name="{title}"]')
 
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=60_000)
     page.goto("/superset/dashboard/cacheledger/")
     for title in ("Cost", "Net savings", "Wasted writes"):
         expect(shown(title)).to_contain_text(f"${marts.value(CHARTS[title]):,.2f}")
@@ -126,10 +126,9 @@ def test_the_charts_show_the_marts_numbers(page, marts, tmp_path):
         expect(shown(title).locator("tbody tr")).to_have_count(len(marts.rows(CHARTS[title])))
     for team in ODD_TEAMS:
         expect(shown("Teams")).to_contain_text(team)
-    page.screenshot(path=tmp_path / "dashboard.png")
 
-    page.get_by_role("combobox", name="Team").fill("legal")
-    page.keyboard.press("Enter")
+    page.get_by_role("combobox").first.fill("legal")  # the team filter
+    page.locator(".ant-select-item-option", has_text="legal").click()
     page.get_by_role("button", name="Apply filters").click()
     cost = marts.value(CHARTS["Cost"] + " where team = 'legal'")
     expect(shown("Cost")).to_contain_text(f"${cost:,.2f}")

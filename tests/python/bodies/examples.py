@@ -3,6 +3,8 @@
 AT = "2026-06-01T10:00:00Z"
 EPOCH = 1780308000  # the same moment
 PROMPT = "the secret plan for the merger"
+MODEL = "eu.anthropic.claude-opus-5-5"
+COUNTS = {"inputTokenCount": 3, "cacheReadInputTokenCount": 900, "cacheWriteInputTokenCount": 80}
 
 
 def message(id="msg_1", model="claude-opus-5-5", **usage):
@@ -45,6 +47,32 @@ def generation(**usage):
 def converse(**usage):
     counts = {"inputTokens": 3, "cacheReadInputTokens": 900, "cacheWriteInputTokens": 50, "outputTokens": 7}
     return {"stopReason": "end_turn", "usage": counts | usage}
+
+
+def claude_events(id="msg_1", output=198):
+    split = {"ephemeral_5m_input_tokens": 20, "ephemeral_1h_input_tokens": 30}
+    final = {"cache_creation_input_tokens": 80, "cache_read_input_tokens": 900, "output_tokens": output}
+    return [
+        {"type": "message_start", "message": message(id, cache_creation=split)},
+        {"type": "content_block_delta", "delta": {"text": "hello"}},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": final},
+        {"type": "message_stop"},
+    ]
+
+
+def invocation(body=None, counts=COUNTS, **changes):
+    return {
+        "schemaType": "ModelInvocationLog",
+        "timestamp": AT,
+        "accountId": "012345678901",
+        "requestId": "http-1",
+        "operation": "InvokeModel",
+        "modelId": MODEL,
+        "identity": {"arn": "arn:aws:iam::012345678901:role/search"},
+        "requestMetadata": {"team": "search", "user_id": "u1", "conversation_id": "c1", "question": PROMPT},
+        "input": counts | {"inputBodyJson": {"messages": [PROMPT]}},
+        "output": {"outputTokenCount": 198, "outputBodyJson": body},
+    } | changes
 
 
 def logged(response, **entry):

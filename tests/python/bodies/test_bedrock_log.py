@@ -1,28 +1,9 @@
 import json
 
-from bodies.examples import AT, PROMPT, chat, disjoint, message
-from bodies.test_streams import claude_events
+from bodies.examples import MODEL, PROMPT, chat, claude_events, disjoint, invocation, message
 from cacheledger.files.input_file import InputFile
 from cacheledger.readers import recognise
 from support import write_jsonl
-
-MODEL = "eu.anthropic.claude-opus-5-5"
-COUNTS = {"inputTokenCount": 3, "cacheReadInputTokenCount": 900, "cacheWriteInputTokenCount": 80}
-
-
-def invocation(body=None, counts=COUNTS, **changes):
-    return {
-        "schemaType": "ModelInvocationLog",
-        "timestamp": AT,
-        "accountId": "012345678901",
-        "requestId": "http-1",
-        "operation": "InvokeModel",
-        "modelId": MODEL,
-        "identity": {"arn": "arn:aws:iam::012345678901:role/search"},
-        "requestMetadata": {"team": "search", "user_id": "u1", "conversation_id": "c1", "question": PROMPT},
-        "input": counts | {"inputBodyJson": {"messages": [PROMPT]}},
-        "output": {"outputTokenCount": 198, "outputBodyJson": body},
-    } | changes
 
 
 def test_the_envelope_gives_counts_and_owners(read):

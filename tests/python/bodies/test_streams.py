@@ -2,19 +2,8 @@ import json
 
 import pytest
 
-from bodies.examples import chat, converse, disjoint, generation, logged, message, responses
+from bodies.examples import chat, claude_events, converse, disjoint, generation, logged, message, responses
 from support import read_file
-
-
-def claude_events(id="msg_1", output=198):
-    split = {"ephemeral_5m_input_tokens": 20, "ephemeral_1h_input_tokens": 30}
-    final = {"cache_creation_input_tokens": 80, "cache_read_input_tokens": 900, "output_tokens": output}
-    return [
-        {"type": "message_start", "message": message(id, cache_creation=split)},
-        {"type": "content_block_delta", "delta": {"text": "hello"}},
-        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": final},
-        {"type": "message_stop"},
-    ]
 
 
 def chat_chunks(id="chatcmpl-0123456789abcdef"):

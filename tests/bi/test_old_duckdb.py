@@ -7,6 +7,7 @@ from support import ROOT
 READER = """
 import sys, duckdb
 db = duckdb.connect(sys.argv[1], read_only=True)
+db.execute("set enable_progress_bar = false")
 print(duckdb.__version__, [db.execute(query).fetchall() for query in sys.argv[2:]])
 """
 

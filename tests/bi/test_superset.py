@@ -92,8 +92,8 @@ def page(request, marts, new_install, tmp_path):
         page.goto("/login/")
         page.fill("#username", "admin")
         page.fill("#password", PASSWORD)
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url("**/superset/welcome/")
         yield page
 
 

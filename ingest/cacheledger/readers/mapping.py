@@ -14,9 +14,9 @@ from cacheledger.files.table import Row
 from cacheledger.readers.bodies import unpacking
 from cacheledger.readers.bodies.body import decode_body, respelled
 from cacheledger.readers.bodies.entry import Entry, describe
-from cacheledger.readers.bodies.times import instant
 from cacheledger.readers.paths import MappedTable, dig
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import instant
 from cacheledger.records import Call, Record
 from cacheledger.settings.config import ReadOptions
 

@@ -10,7 +10,7 @@ from msgspec import json
 from cacheledger.errors import BadFile
 from cacheledger.files.input_file import InputFile
 from cacheledger.files.table import Row, Table, find_table
-from cacheledger.readers.gateways.fields import cell_json
+from cacheledger.readers.embedded import cell_json
 from cacheledger.records import Record
 
 

@@ -12,9 +12,9 @@ from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.readers.bodies import bedrock, dialects, events
 from cacheledger.readers.bodies.body import BedrockCounts, Body
-from cacheledger.readers.bodies.times import Time, instant
-from cacheledger.readers.gateways.fields import short_labels
+from cacheledger.readers.labels import short_labels
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import Time, instant
 from cacheledger.records import Call, Record
 
 _SCHEMA = "ModelInvocationLog"

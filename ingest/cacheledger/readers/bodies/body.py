@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Raw, Struct, field, json
 
 from cacheledger.readers.bodies import anthropic
-from cacheledger.readers.bodies.times import Time
+from cacheledger.readers.times import Time
 
 
 class _WriteLifetimes(Struct, gc=False):

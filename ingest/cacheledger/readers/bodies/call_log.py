@@ -9,8 +9,8 @@ from cacheledger.files.input_file import InputFile, Json
 from cacheledger.readers.bodies import gemini, unpacking
 from cacheledger.readers.bodies.body import Body, decode_body
 from cacheledger.readers.bodies.entry import Entry
-from cacheledger.readers.bodies.times import instant
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import instant
 from cacheledger.records import Record
 
 _USAGE_KEYS = {"input_tokens", "prompt_tokens", "inputTokens", "total_input_tokens"}

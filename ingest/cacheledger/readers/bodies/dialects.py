@@ -7,6 +7,7 @@ from msgspec import json
 from cacheledger.errors import BadRecord
 from cacheledger.readers.bodies import anthropic, bedrock, gemini, openai
 from cacheledger.readers.bodies.body import Body, Usage
+from cacheledger.readers.labels import short_labels
 from cacheledger.records import Call
 
 
@@ -33,7 +34,8 @@ def calls(body: Body, request_id: str, started_at: datetime) -> list[Call]:
     if usage and (usage.is_byok is not None or request_id.startswith("gen-")):
         openai.fill_openrouter(found[-1], usage)
     if len(body.metadata) > len("null"):
-        tags = _labels(json.decode(body.metadata))
+        metadata = json.decode(body.metadata)
+        tags = short_labels(metadata) if isinstance(metadata, dict) else None
         for call in found:
             call.tags = tags
     return found
@@ -64,23 +66,3 @@ def _fill(call: Call, body: Body, usage: Usage | None) -> None:
         bedrock.fill_counts(call, body.bedrock_counts)
     else:
         raise BadRecord("its usage has no input count that we know. Log the provider's body untouched")
-
-
-def _labels(metadata: object) -> dict[str, str] | None:
-    """Applications put anything in a request's metadata, so whatever could be a sentence is left out."""
-    pairs = (as_tags(metadata) or {}).items() if isinstance(metadata, dict) else ()
-    return {name: value for name, value in pairs if len(value) <= 80 and len(value.split()) <= 4} or None
-
-
-def as_tags(labels: object) -> dict[str, str] | None:
-    """Pairs from an object's plain values, or from a list of `name`, `name:value` or `name=value`."""
-    if isinstance(labels, dict):
-        return {
-            name: value if isinstance(value, str) else json.encode(value).decode()
-            for name, value in labels.items()
-            if isinstance(value, str | int | float)
-        } or None
-    if isinstance(labels, list):
-        parts = (label.replace("=", ":", 1).partition(":") for label in labels if isinstance(label, str))
-        return {name: value or "true" for name, _, value in parts} or None
-    return as_tags(labels.split(",")) if labels and isinstance(labels, str) else None

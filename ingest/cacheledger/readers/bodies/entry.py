@@ -8,9 +8,9 @@ from msgspec import Struct
 from cacheledger.errors import BadRecord
 from cacheledger.readers.bodies import gemini
 from cacheledger.readers.bodies.body import Body
-from cacheledger.readers.bodies.dialects import as_tags
-from cacheledger.readers.bodies.times import Time, instant
+from cacheledger.readers.labels import as_tags
 from cacheledger.readers.platforms import platform_named
+from cacheledger.readers.times import Time, instant
 from cacheledger.records import Call, Owned
 
 Id = str | int | None

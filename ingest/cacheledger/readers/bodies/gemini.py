@@ -8,7 +8,7 @@ from msgspec import Struct, json
 
 from cacheledger.errors import BadRecord
 from cacheledger.readers.bodies.body import Body, GeminiUsage, Modality, Usage, in_camel_case
-from cacheledger.readers.bodies.times import instant
+from cacheledger.readers.times import instant
 from cacheledger.records import Call, ExplicitCache
 
 _BILLED_BY_PROMPT = re.compile(r"gemini-[12]\b")

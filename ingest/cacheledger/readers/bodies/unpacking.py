@@ -10,7 +10,7 @@ from cacheledger.errors import BadRecord
 from cacheledger.readers.bodies import dialects, events, gemini
 from cacheledger.readers.bodies.body import Body, decode_body, is_set, respelled
 from cacheledger.readers.bodies.entry import Entry, attribute, describe, start_time
-from cacheledger.readers.bodies.times import Time, instant
+from cacheledger.readers.times import Time, instant
 from cacheledger.records import Call, Record
 
 MakeId = Callable[[], str]

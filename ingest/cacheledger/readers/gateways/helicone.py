@@ -13,9 +13,11 @@ from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import find_table
 from cacheledger.readers.bodies import dialects
 from cacheledger.readers.bodies.body import Body
-from cacheledger.readers.gateways.fields import Time, instant, nested, short_labels, start
+from cacheledger.readers.embedded import nested
+from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.records import Call, Record
 
 _COLUMNS = ("request_created_at", "prompt_tokens")
@@ -24,8 +26,8 @@ _BODY = Decoder(Body, strict=False)
 
 class _Request(Struct, gc=False):
     request_id: str | None = None
-    request_created_at: Time = None
-    response_created_at: Time = None
+    request_created_at: Time | None = None
+    response_created_at: Time | None = None
     model: str | None = None
     response_model: str | None = None
     request_model: str | None = None
@@ -58,7 +60,7 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
         calls = [_from_columns(file, request, Call(request_id=request_id, started_at=started_at))]
     calls[0].reported_cost_usd = calls[0].reported_cost_usd or request.cost or None
     for call in calls:
-        call.ended_at, call.copy_rank = instant(request.response_created_at), 8
+        call.ended_at, call.copy_rank = optional_instant(request.response_created_at), 8
         call.model = call.model or request.response_model or request.model or request.request_model
         call.platform = platform_named(request.provider) or call.platform
         call.user, call.tags = request.request_user_id or None, short_labels(request.request_properties)

@@ -13,12 +13,14 @@ from msgspec.json import Decoder
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
+from cacheledger.readers.embedded import cell_json, nested
 from cacheledger.readers.gateways import langfuse_usage
-from cacheledger.readers.gateways.fields import Time, cell_json, instant, nested, short_labels, start
 from cacheledger.readers.gateways.litellm import response_id
 from cacheledger.readers.gateways.nesting import Nesting, Role, span_key
+from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.records import Call, Record
 
 _COLUMNS = ("id", "trace_id", "type", "start_time", ("provided_model_name", "model", "usage_details"))
@@ -47,8 +49,8 @@ class _Observation(Struct, rename="camel", gc=False):
     parent_observation_id: str | None = None
     project_id: str | None = None
     type: str | None = None
-    start_time: Time = None
-    end_time: Time = None
+    start_time: Time | None = None
+    end_time: Time | None = None
     model: str | None = None
     provided_model_name: str | None = None
     usage_details: Raw = Raw()
@@ -71,8 +73,8 @@ class _BlobObservation(
     trace_id: str | None = None
     parent_observation_id: str | None = None
     project_id: str | None = None
-    start_time: Time = None
-    end_time: Time = None
+    start_time: Time | None = None
+    end_time: Time | None = None
     provided_model_name: str | None = None
     usage_details: Raw = Raw()
     total_cost: Decimal | None = None
@@ -117,7 +119,7 @@ def _call(observation: _Observation, trace: _Observation) -> Call:
         transport_id=key,
         copy_rank=10,
         started_at=start(observation.start_time),
-        ended_at=instant(observation.end_time),
+        ended_at=optional_instant(observation.end_time),
         model=observation.provided_model_name or observation.model or None,
         platform=platform_named(attributes.provider or attributes.system or metadata.ls_provider),
         reported_cost_usd=observation.total_cost or observation.calculated_total_cost or None,

@@ -8,8 +8,8 @@ from msgspec import Raw
 from msgspec.json import Decoder
 
 from cacheledger.errors import BadRecord
+from cacheledger.readers.embedded import nested
 from cacheledger.readers.gateways.counts import settle
-from cacheledger.readers.gateways.fields import nested
 from cacheledger.records import Call
 
 # The first pattern that a key matches gives its meaning.

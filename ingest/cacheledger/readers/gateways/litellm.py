@@ -14,9 +14,11 @@ from msgspec.json import Decoder
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
-from cacheledger.readers.gateways.fields import Time, cell_json, instant, nested, short_labels, start
+from cacheledger.readers.embedded import cell_json, nested
+from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
+from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.records import Call, Record
 
 _COLUMNS = ("request_id", "startTime", "prompt_tokens", "completion_tokens", "spend")
@@ -78,8 +80,8 @@ class _Entry(Struct, gc=False):
     call_type: str | None = None
     status: str | None = None
     cache_hit: bool | str | None = None  # LiteLLM's own response cache: the provider was never called
-    start_time: Time = field(default=None, name="startTime")
-    end_time: Time = field(default=None, name="endTime")
+    start_time: Time | None = field(default=None, name="startTime")
+    end_time: Time | None = field(default=None, name="endTime")
     model: str | None = None
     model_group: str | None = None
     custom_llm_provider: str | None = None
@@ -119,7 +121,7 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
     call = Call(
         request_id=response_id(request_id),
         started_at=start(entry.start_time),
-        ended_at=instant(entry.end_time),
+        ended_at=optional_instant(entry.end_time),
         copy_rank=8,  # the caller's own log knows the conversation
         is_rollup=is_batch,
         model=entry.model or entry.model_group,

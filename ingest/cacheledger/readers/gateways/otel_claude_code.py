@@ -5,8 +5,8 @@ from datetime import timedelta
 from decimal import Decimal
 
 from cacheledger.errors import BadRecord
-from cacheledger.readers.gateways.fields import instant
 from cacheledger.readers.gateways.otlp import Attributes, Item, from_nanoseconds, scalar
+from cacheledger.readers.times import optional_instant
 from cacheledger.records import Call
 
 EVENT_NAMES = ("api_request", "claude_code.api_request")
@@ -40,7 +40,7 @@ class Events:
 
 def _call(item: Item, attributes: Attributes) -> Call:
     text, count = attributes.text, attributes.count
-    ended_at = instant(text("event.timestamp")) or from_nanoseconds(
+    ended_at = optional_instant(text("event.timestamp")) or from_nanoseconds(
         item.time_unix_nano or item.observed_time_unix_nano
     )
     fresh, output, cost = count("input_tokens"), count("output_tokens"), text("cost_usd")

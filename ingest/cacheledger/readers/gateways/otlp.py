@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
-from cacheledger.readers.gateways.fields import nested, short_labels
+from cacheledger.readers.embedded import nested
+from cacheledger.readers.labels import short_labels
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Resource attributes that say whose traffic this is. Others can hold command lines and tokens.

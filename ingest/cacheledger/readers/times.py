@@ -25,5 +25,15 @@ def instant(value: Time) -> datetime:
         raise BadRecord(f"its time {error}") from None
 
 
+def start(value: Time | None) -> datetime:
+    if not value:
+        raise BadRecord("the call has no start time")
+    return instant(value)
+
+
+def optional_instant(value: Time | None) -> datetime | None:
+    return instant(value) if value else None
+
+
 def _refuse_order(_separator: str) -> str:
     raise BadRecord("could be day first or month first. Write it as 2026-04-30 17:45:00")

@@ -1,0 +1,30 @@
+"""Tags, which logs give as objects, lists or text."""
+
+from msgspec import json
+
+_LONGEST_LABEL = 80
+_MOST_WORDS = 4
+
+
+def as_tags(labels: object) -> dict[str, str] | None:
+    """Pairs from an object's plain values, or from a list of `name`, `name:value` or `name=value`."""
+    if isinstance(labels, dict):
+        return {
+            name: value if isinstance(value, str) else json.encode(value).decode()
+            for name, value in labels.items()
+            if isinstance(value, str | int | float)
+        } or None
+    if isinstance(labels, list):
+        parts = (label.replace("=", ":", 1).partition(":") for label in labels if isinstance(label, str))
+        return {name: value or "true" for name, _, value in parts} or None
+    return as_tags(labels.split(",")) if labels and isinstance(labels, str) else None
+
+
+def short_labels(labels: object) -> dict[str, str] | None:
+    """Applications put anything in tags, so whatever could be a sentence is left out."""
+    pairs = (as_tags(labels) or {}).items() if labels else ()
+    return {name: value.strip() for name, value in pairs if _is_label(name) and _is_label(value)} or None
+
+
+def _is_label(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and len(text.split()) <= _MOST_WORDS and "\n" not in text

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-bi bench
+.PHONY: install demo lint test test-bi test-trino bench
 
 install: .venv/.installed
 
@@ -23,6 +23,19 @@ test-bi: install .venv-superset/.installed .venv-metricflow/.installed .venv-duc
 .venv-%/.installed: tests/bi/%.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+# Starts a coordinator and a worker on loopback. It needs micromamba, 2 GB of disk and 10 GB of memory.
+test-trino: .venv-trino/.installed target/trino/server/.installed
+	.venv-trino/bin/pytest tests/trino
+
+.venv-trino/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[trino]' pytest
+	touch $@
+
+target/trino/server/.installed:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(@D) --override-channels --channel conda-forge trino-server=434
 	touch $@
 
 # sqlfluff compiles the models, for which dbt needs a workspace.

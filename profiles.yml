@@ -11,3 +11,16 @@ cacheledger:
         preserve_insertion_order: false
         # Past this DuckDB spills to disk.
         memory_limit: "{{ env_var('CACHELEDGER_MEMORY', '3GB') }}"
+    # `cacheledger ship` reads the same variables. See docs/trino.md.
+    trino:
+      type: trino
+      host: "{{ env_var('CACHELEDGER_TRINO_HOST') }}"
+      port: "{{ env_var('CACHELEDGER_TRINO_PORT', '8080') | as_number }}"
+      user: "{{ env_var('CACHELEDGER_TRINO_USER', 'cacheledger') }}"
+      method: "{{ 'ldap' if env_var('CACHELEDGER_TRINO_PASSWORD', '') else 'none' }}"
+      password: "{{ env_var('CACHELEDGER_TRINO_PASSWORD', '') }}"
+      database: "{{ env_var('CACHELEDGER_TRINO_CATALOG', 'iceberg') }}"
+      schema: "{{ env_var('CACHELEDGER_TRINO_SCHEMA', 'cacheledger') }}"
+      cert: true  # dbt-trino would otherwise accept any certificate
+      timezone: UTC
+      threads: 4

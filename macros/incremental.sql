@@ -56,6 +56,7 @@
             ) as changed_ms,
             {{ horizon_ms }} as horizon_ms,
             version() as engine,
+            (select max(value) from {{ state }} where key = 'format_version') as format_version,
             (
                 select coalesce(sum({{ cacheledger.hash_key(['kind', 'id', 'name']) }} % 1000003), 0)
                 from ({{ latest_names }}) as names
@@ -65,6 +66,9 @@
             {% endfor %}
     {% endset %}
     {% set found = run_query(query)[0] %}
+    {% if found.format_version is none %}
+        {{ exceptions.raise_compiler_error('The raw tables are incomplete. Let `cacheledger ship` finish first.') }}
+    {% endif %}
 
     {% set inputs = (found | list)[4:] + [var('cacheledger_version')] %}
     {% for id, node in graph.nodes | dictsort if id.startswith(('model.cacheledger.', 'seed.cacheledger.')) %}

@@ -12,7 +12,8 @@
 {% macro epoch_ms(timestamp) %}{{ adapter.dispatch('epoch_ms', 'cacheledger')(timestamp) }}{% endmacro %}
 {% macro duckdb__epoch_ms(timestamp) %}epoch_ms({{ timestamp }}){% endmacro %}
 {% macro trino__epoch_ms(timestamp) -%}
-    date_diff('millisecond', timestamp '1970-01-01 00:00:00', {{ timestamp }})
+    {#- The cast rounds to the nearest millisecond, as DuckDB does. -#}
+    date_diff('millisecond', timestamp '1970-01-01 00:00:00', cast({{ timestamp }} as timestamp(3)))
 {%- endmacro %}
 
 {# Division of non-negative integers, rounded down. #}
@@ -65,3 +66,8 @@
 {% macro inlined() %}{{ adapter.dispatch('inlined', 'cacheledger')() }}{% endmacro %}
 {% macro duckdb__inlined() %}not materialized{% endmacro %}
 {% macro trino__inlined() %}{% endmacro %}
+
+{# Sixty bits of the text's MD5, equal on every engine. #}
+{% macro rate_id(text) %}{{ adapter.dispatch('rate_id', 'cacheledger')(text) }}{% endmacro %}
+{% macro duckdb__rate_id(text) %}cast('0x' || substr(md5({{ text }}), 1, 15) as bigint){% endmacro %}
+{% macro trino__rate_id(text) %}from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 15), 16){% endmacro %}

@@ -13,7 +13,7 @@
 write_order as (
     select
         *,
-        count(*) filter (where is_write) over (
+        count(case when is_write then 1 end) over (
             partition by scope_key, is_cold order by at_ms, is_write, call_key rows unbounded preceding
         ) as write_number
     from (

@@ -15,17 +15,3 @@
 {% macro first_instant() %}timestamp '1970-01-01 00:00:00'{% endmacro %}
 {% macro last_instant() %}timestamp '9999-12-31 00:00:00'{% endmacro %}
 {% macro longest_prompt() %}9000000000000000000{% endmacro %}
-
-
-{# Sixty bits of the text's MD5, equal on every engine. #}
-{% macro rate_id(text) -%}
-    {{ adapter.dispatch('rate_id', 'cacheledger')(text) }}
-{%- endmacro %}
-
-{% macro default__rate_id(text) -%}
-    cast('0x' || substr(md5({{ text }}), 1, 15) as bigint)
-{%- endmacro %}
-
-{% macro trino__rate_id(text) -%}
-    from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 15), 16)
-{%- endmacro %}

@@ -114,10 +114,10 @@ steps as (
                 <= {{ horizon_ms() }}
                 then {{ nearest('lag', 'hit_tokens') }} over stream
         end as steady_read_tokens,
-        first_value(uncached_tokens + read_tokens + write_tokens) over stream as opening_tokens,
-        first_value(read_tokens) over stream as opening_read_tokens
+        first_value(uncached_tokens + read_tokens + write_tokens) over so_far as opening_tokens,
+        first_value(read_tokens) over so_far as opening_read_tokens
     from calls
-    window stream as (partition by stream_key, scope_key order by {{ order }} rows unbounded preceding)
+    window stream as (partition by stream_key, scope_key order by {{ order }}), so_far as (stream rows unbounded preceding)
 )
 
 select

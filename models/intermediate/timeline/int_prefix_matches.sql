@@ -61,7 +61,7 @@ neighbours as (
         select 1 from uses as loose
         where loose.is_loose and loose.scope_key = uses.scope_key and loose.prefix_tokens = uses.prefix_tokens
     )
-    window prefix as (partition by scope_key, prefix_tokens order by at_ms, is_read, call_key rows unbounded preceding)
+    window prefix as (partition by scope_key, prefix_tokens order by at_ms, is_read, call_key)
 ),
 
 {{ spanning_writes() }},

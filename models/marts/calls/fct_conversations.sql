@@ -72,7 +72,9 @@ select
     min(usage_date) as usage_date,
     min(started_at) as started_at,
     max(last_call_at) as last_call_at,
-    {% for label in labels %} min_by({{ label }}, size_rank) as {{ label }}, {% endfor %}
+    {% for label in labels %}
+        min_by({{ label }}, size_rank) filter (where {{ label }} is not null) as {{ label }},
+    {% endfor %}
     {{ sums((events | list) + [
         'cache_read_tokens', 'cache_write_tokens', 'total_input_tokens', 'output_tokens', 'unpriced_tokens',
         'missed_tokens', 'cost_usd', 'net_savings_usd', 'wasted_usd', 'rebuild_cost_usd', 'baseline_cost_usd',

@@ -79,7 +79,8 @@ alerts as (
         usage_date, 'waste_jump', team, model, workload, cast(wasted_usd as double), usual_waste,
         'Unread writes cost ' || {{ dollars('wasted_usd') }} || ', against a usual ' || {{ dollars('usual_waste') }}
     from sampled
-    where cast(wasted_usd as double) > greatest(usual_waste * cast(waste_factor as double), worst_waste) + cast(least_usd as double)
+    where cast(wasted_usd as double) > cast(least_usd as double)
+        + greatest(coalesce(usual_waste * cast(waste_factor as double), worst_waste), worst_waste)
     union all
     select
         usage_date, 'negative_savings', team, model, workload, cast(net_savings_usd as double), 0,

@@ -1,0 +1,82 @@
+"""`cacheledger ship` leaves Trino's raw tables equal to the warehouse's."""
+
+import socket
+
+import duckdb
+import pytest
+
+from cacheledger import raw
+from fixtures import reports
+from fixtures.calls import call
+from support import cacheledger, rows, write_jsonl
+from twins import Twins, differences
+
+TABLES = ("files", "loads", *raw.RECORD_TABLES.values(), *raw.SETTINGS_TABLES.values())
+AWKWARD = """o'neil "x" \\n; -- ? %s é 日本 🙂"""
+
+
+@pytest.fixture
+def twins(cluster, tmp_path):
+    twins = Twins(cluster, tmp_path / "workspace", tmp_path.name)
+    calls = [call(second + 0.000001, write=2000, team=AWKWARD, tags={"a": AWKWARD}) for second in range(60)]
+    cacheledger(twins.folder, "load", write_jsonl(tmp_path / "first.jsonl", calls))
+    return twins
+
+
+def assert_mirrored(twins):
+    with duckdb.connect(twins.folder / "warehouse.duckdb", read_only=True) as db:
+        for table in TABLES:
+            theirs = twins.cluster.rows(f"select * from {twins.schema}_raw.{table}")
+            assert differences(rows(db, f"from raw.{table}"), theirs) == {}, table
+
+
+def test_it_sends_only_what_changed_and_carries_deletions_and_settings(twins, tmp_path):
+    bill = reports.console_cost(tmp_path / "bill.csv", [reports.Cost(amount="123456789.00000000000001")])
+    cacheledger(twins.folder, "load", bill)
+    assert "61 records sent, 0 deleted" in twins.ship("--max-query-length", 10_000).stdout
+    assert_mirrored(twins)
+    assert "0 records sent, 0 deleted" in twins.ship().stdout
+
+    cacheledger(twins.folder, "load", write_jsonl(tmp_path / "second.jsonl", [call(100, read=2000)]))
+    cacheledger(twins.folder, "forget", tmp_path / "first.jsonl")
+    (twins.folder / "teams.csv").write_text("field,pattern,team\nsource,*,everyone\n")
+    assert "1 record sent, 60 deleted" in twins.ship().stdout
+    assert_mirrored(twins)
+    assert twins.cluster.values(f"select team from {twins.schema}_raw.team_rules") == ["everyone"]
+
+
+def test_a_shipment_that_was_cut_short_stops_builds_until_the_next_mends_it(twins):
+    twins.ship()
+    twins.cluster.rows(f"delete from {twins.schema}_raw.state")
+    twins.cluster.rows(f"delete from {twins.schema}_raw.calls where line > 40")
+    twins.cluster.rows(f"drop table {twins.schema}_raw.files")
+    twins.dbt("seed", "--select", "thresholds")
+    with pytest.raises(AssertionError, match="raw tables are incomplete"):
+        twins.dbt("run", "--select", "int_repeated_ids")
+    assert "60 records sent, 40 deleted" in twins.ship().stdout
+    assert_mirrored(twins)
+
+
+def test_it_leaves_another_workspaces_records_alone(twins, tmp_path):
+    twins.ship()
+    other = Twins(twins.cluster, tmp_path / "other", twins.schema)
+    cacheledger(other.folder, "load", write_jsonl(tmp_path / "other.jsonl", [call(0, write=2000)]))
+    assert "never made" in other.ship(status=1).stderr
+    assert_mirrored(twins)
+
+
+def test_it_leaves_other_peoples_tables_alone(twins):
+    twins.cluster.rows(f"create schema {twins.schema}_raw")
+    twins.cluster.rows(f"create table {twins.schema}_raw.files as select 1 as precious")
+    assert "holds other tables" in twins.ship(status=1).stderr
+    assert twins.cluster.values(f"select precious from {twins.schema}_raw.files") == [1]
+
+
+def test_a_wrong_address_gets_a_message(twins, monkeypatch):
+    assert "nowhere" in twins.ship("--catalog", "nowhere", status=1).stderr
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        assert "Could not ship" in twins.ship("--port", closed.getsockname()[1], status=1).stderr
+    monkeypatch.setenv("CACHELEDGER_TRINO_PASSWORD", "open-sesame")
+    refusal = twins.ship(status=1).stderr  # this server speaks only HTTP
+    assert "SSL" in refusal and "open-sesame" not in refusal

@@ -38,7 +38,10 @@ USAGES = [
     reports.Usage(hour, key=f"app-{step % 100}", uncached=turn.fresh, read=turn.read, output=turn.output)
     for step, (hour, turn) in enumerate(zip(_HOURS, TURNS, strict=True))
 ]
-COSTS = [reports.Cost(each.when, key=each.key, amount=f"{each.read / 10**4:.4f}") for each in USAGES]
+COSTS = [
+    reports.Cost(each.when, model=f"model-for-{each.key}", key=each.key, amount=f"{each.read / 10**4:.4f}")
+    for each in USAGES
+]
 
 
 def _copies(text: bytes) -> Callable[[int], bytes]:

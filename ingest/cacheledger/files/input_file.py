@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -16,6 +16,9 @@ from typing import IO, Any, TypeVar
 import msgspec
 
 from cacheledger.errors import BadFile, BadRecord
+from cacheledger.files.documents import TOO_DEEP, document_values
+from cacheledger.files.json_limits import MAX_CONTAINERS, parsed_size, require_few_parts
+from cacheledger.files.mending import mended
 from cacheledger.files.streams import GZIP_MAGIC, MAX_TEXT_BYTES, MIB, open_bytes
 from cacheledger.records import Record, Rejected
 from cacheledger.settings.config import ReadOptions
@@ -24,11 +27,9 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 SAMPLE_RECORDS = 200
-SAMPLE_BYTES = 64 * MIB
+SAMPLE_BYTES = 64 * MIB  # once parsed
 MAX_REJECTED = 1_000_000
 INCOMPLETE_LINE = "the last line is incomplete; it loads once it has been written in full"
-_BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
-_NOT_QUITE_JSON = re.compile(rb"NaN|Infinity|\\u[dD][89a-fA-F]")
 # What a conversion raises on a record of the wrong shape. msgspec's errors are ValueErrors.
 _MISSHAPEN = (BadRecord, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
@@ -64,7 +65,7 @@ class InputFile:
         """Whether reading can start at any line's byte offset."""
         with self.path.open("rb") as stream:
             is_packed = self.member is not None or stream.read(2) == GZIP_MAGIC
-        return not is_packed and self.encoding.startswith("utf-8") and not self._is_document
+        return not is_packed and self._has_byte_lines and not self._is_document
 
     def looks_like(self, test: Callable[[Json], object]) -> bool:
         """Whether one of the first JSON objects passes the test. Parses no further than it must."""
@@ -74,29 +75,31 @@ class InputFile:
                     return True
         return False
 
-    def json(self, shape: type[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
+    def json(
+        self, shape: type[T], convert: Callable[[T], Iterable[Record]], count_keys: Collection[str] = ()
+    ) -> Iterator[Record]:
         """Decode and convert each value of JSON Lines, of an array or of indented documents."""
         decode = msgspec.json.Decoder(shape, strict=False).decode
+        return self.each_text(lambda text: convert(decode(text)), count_keys)
+
+    def each_text(
+        self, convert: Callable[[bytes], Iterable[Record]], count_keys: Collection[str] = ()
+    ) -> Iterator[Record]:
+        """`count_keys` are a log's own names for cache counts, whose NaN must not pass for null."""
         for line, text in self._texts():
             self.line, self.text = line, text
             try:
                 try:
-                    value = decode(text)
+                    records = convert(text)
                 except msgspec.DecodeError as error:
-                    value = decode(self._mended(error))
-                yield from convert(value)
+                    if isinstance(error, msgspec.ValidationError) or not (fixed := mended(text, count_keys)):
+                        raise
+                    self.text = fixed
+                    records = convert(fixed)
+                yield from records
             except _MISSHAPEN as error:
                 if not text.isspace():
                     self.reject(error)
-
-    def _mended(self, error: msgspec.DecodeError) -> bytes:
-        """Python logs NaN, and text gets cut in the middle of an emoji. Neither should cost a call."""
-        if not isinstance(error, msgspec.ValidationError) and _NOT_QUITE_JSON.search(self.text):
-            with suppress(ValueError):
-                value = json.loads(self.text, parse_constant=lambda _: None)
-                self.text = json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n"
-                return self.text
-        raise error
 
     def each(self, items: Iterable[T], convert: Callable[[T], Iterable[Record]]) -> Iterator[Record]:
         """Convert rows, or the parts of one document, setting aside those that fail."""
@@ -123,11 +126,10 @@ class InputFile:
         with self.open() as stream:
             if self.start:
                 stream.seek(self.start)
-            if self.encoding.startswith("utf-8"):
+            if self._has_byte_lines:
                 texts = iter(partial(stream.readline, MAX_TEXT_BYTES), b"")
             else:
-                wide = io.TextIOWrapper(stream, self.encoding, errors="replace")
-                texts = map(str.encode, iter(partial(wide.readline, MAX_TEXT_BYTES), ""))
+                texts = map(str.encode, iter(partial(self._decoded(stream).readline, MAX_TEXT_BYTES), ""))
             offset, end, number, text = self.start, self.end, 0, b"\n"
             for number, text in enumerate(texts, 1):
                 size = len(text)
@@ -135,6 +137,8 @@ class InputFile:
                     raise BadFile(
                         f"line {number} is over {MAX_TEXT_BYTES // MIB} MiB. Save one record a line."
                     )
+                if size > MAX_CONTAINERS:
+                    require_few_parts(text, number)
                 offset += size
                 yield number, text.removeprefix(codecs.BOM_UTF8) if text[0] == 0xEF else text
                 if end is not None and offset >= end:
@@ -142,41 +146,43 @@ class InputFile:
             is_open = not text.endswith(b"\n")
             self.complete_bytes, self.complete_lines = offset - is_open * len(text), number - is_open
 
+    @cached_property
+    def _has_byte_lines(self) -> bool:
+        """Whether it is UTF-8 whose first line ends in LF or CRLF, and not in a lone CR."""
+        if not self.encoding.startswith("utf-8"):
+            return False
+        first, line_end, _ = self.head.partition(b"\n")
+        if not line_end and b"\r" not in first.strip():
+            with self.open() as stream:
+                first = stream.readline(SAMPLE_BYTES)
+        return b"\r" not in first.strip()
+
+    def _decoded(self, stream: IO[bytes]) -> IO[str]:
+        """With every kind of line end as LF."""
+        return io.TextIOWrapper(stream, self.encoding, errors="replace")
+
     def _texts(self) -> Iterator[tuple[int, bytes]]:
         return self._document_values() if self._is_document else self.lines()
 
     @cached_property
     def _is_document(self) -> bool:
         """An array or indented JSON, as opposed to one value a line (of which the first may be broken)."""
-        first, second, *_ = [*self.head.decode(self.encoding, "replace").strip().split("\n", 2), ""]
+        head = self.head.decode(self.encoding, "replace").strip()
+        first, second, *_ = [*re.split(r"\r*\n|\r", head, maxsplit=2), ""]
         if first.startswith("["):
             return re.match(r"\[\s*([\[{\]]|$)", first) is not None
         return first.startswith("{") and not first.rstrip().endswith("}") and second[:1] in (" ", "\t", '"')
 
     def _document_values(self) -> Iterator[tuple[int, bytes]]:
         with self.open() as stream:
-            data = stream.read(MAX_TEXT_BYTES + 1)
-        if len(data) > MAX_TEXT_BYTES:
-            raise BadFile(f"the JSON document is over {MAX_TEXT_BYTES // MIB} MiB. Save it as JSON Lines.")
-        document, scan = data.decode(self.encoding, "replace"), json.JSONDecoder().raw_decode
-        del data
-        line, start, end = 1, 0, 0
-        while (gap := _BETWEEN_VALUES.match(document, end)) and gap.end() < len(document):
-            line += document.count("\n", start, gap.end())
-            start = gap.end()
-            try:
-                _, end = scan(document, start)
-            except (ValueError, RecursionError) as error:
-                where = getattr(error, "lineno", line)
-                raise BadFile(f"line {where}: {_reason(error)}. Export the file again.") from None
-            yield line, document[start:end].encode() + b"\n"
+            yield from document_values(self._decoded(stream))
 
     def _sampled(self) -> Iterator[Json]:
         yield from self._sample
         for _, text in self._unsampled:
             with suppress(ValueError, RecursionError):
                 if text.lstrip().startswith(b"{"):
-                    self._sample.append(json.loads(text))
+                    self._sample.append(_loads(text))
                     yield self._sample[-1]
 
     @cached_property
@@ -185,8 +191,15 @@ class InputFile:
         if b"{" in self.head:
             for line, text in islice(InputFile(self.path, self.member)._texts(), SAMPLE_RECORDS):
                 yield line, text
-                if (room := room - len(text)) < 0:
+                if (room := room - parsed_size(text)) < 0:
                     return
+
+
+def _loads(text: bytes) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        return json.loads(text)  # slower, but it takes NaN and half an emoji
 
 
 def _reason(error: Exception) -> str:
@@ -195,9 +208,9 @@ def _reason(error: Exception) -> str:
     if isinstance(error, BadRecord):
         return message
     if isinstance(error, RecursionError):
-        return "JSON nested more than about 1,000 levels deep"
+        return TOO_DEEP
     if isinstance(error, msgspec.ValidationError):
         return re.sub(r"^(Invalid (?:enum )?value) .*?( - at `[^`]*`)?$", r"\1\2", message, flags=re.DOTALL)
-    if isinstance(error, msgspec.DecodeError | json.JSONDecodeError | UnicodeError):
+    if isinstance(error, msgspec.DecodeError | UnicodeError):
         return "not valid JSON"
     return "a field is missing or has an unexpected type"

@@ -30,6 +30,7 @@ _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "falsch", "faux", "falso"
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?totals?\b.{0,20}|sum(?:me)?:?|gesamt\w*:?|[合总]计|合計", re.IGNORECASE
 )
+_CUT_OFF = "the last row has fewer cells than the header, so the file may be cut off. Export it again"
 _ABSENT = -1  # every row ends with an added blank cell
 
 
@@ -63,11 +64,27 @@ class Table:
 
     def records(self, convert: Callable[["Row"], Iterable[Record]]) -> Iterator[Record]:
         """Convert each row, setting aside those that fail."""
-        return self.file.each(self.rows(), convert)
+        return self.file.each(self._whole_rows(), convert)
+
+    def _whole_rows(self) -> Iterator["Row"]:
+        """Spreadsheets drop blank cells from a row's end, but a short last row may have lost digits too."""
+        file, short = self.file, None
+        for row in self.rows():
+            if short:
+                file.line = short.line
+                yield short
+                file.line, short = row.line, None
+            if row.is_short:
+                short = row
+            else:
+                yield row
+        if short:
+            file.reject(BadRecord(_CUT_OFF), short.line)
 
     def rows(self) -> Iterator["Row"]:
         """The rows that hold data, with `file.line` kept current. Misshapen ones go to `file.rejected`."""
         file, width = self.file, len(self.names)
+        named_width = max(position for position, name in enumerate(self.names, 1) if name)
         needed = [self.positions[column] for column in self._needed]
         shortest, header_cells = max(needed, default=0) + 1, {self.names[position] for position in needed}
         for line, cells in numbered_rows(file, self.header):
@@ -77,6 +94,7 @@ class Table:
                 continue
             if not header_cells.isdisjoint(cells) and self._is_header(cells):
                 continue
+            is_short = len(cells) < named_width
             if len(cells) != width:
                 if len(cells) < shortest or any(map(str.strip, cells[width:])):
                     if not first.startswith("#"):  # a comment
@@ -84,7 +102,7 @@ class Table:
                     continue
                 cells += [""] * (width - len(cells))
             cells.append("")
-            yield Row(self, line, cells)
+            yield Row(self, line, cells, is_short)
 
     def _is_header(self, cells: list[str]) -> bool:
         """Files joined end to end repeat their header."""
@@ -121,10 +139,11 @@ class Table:
 class Row:
     """A cell that is not of the type asked for raises BadRecord; one with two readings, BadFile."""
 
-    __slots__ = ("_cells", "_positions", "line", "table")
+    __slots__ = ("_cells", "_positions", "is_short", "line", "table")
 
-    def __init__(self, table: Table, line: int, cells: list[str]) -> None:
+    def __init__(self, table: Table, line: int, cells: list[str], is_short: bool) -> None:
         self.table, self.line, self._cells, self._positions = table, line, cells, table.positions
+        self.is_short = is_short
 
     def text(self, column: Column) -> str | None:
         return self._cells[self._positions[column]].strip().replace("\u00a0", " ") or None
@@ -132,8 +151,8 @@ class Row:
     def count(self, column: Column) -> int | None:
         position = self._positions[column]
         cell = self._cells[position]
-        if cell.isdecimal():
-            return int(cell)
+        if (digits := cell.removesuffix(".0")).isdecimal():  # data frames write counts as 12.0
+            return int(digits)
         count: int | None = self.table.parse("count", position, cell)
         return count
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from functools import partial
 
@@ -17,6 +17,7 @@ from cacheledger.readers.bodies.entry import Entry, describe
 from cacheledger.readers.paths import MappedTable, dig
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import instant
+from cacheledger.readers.unknown_counts import despite_unknown_counts, is_unknown, mark_unknown
 from cacheledger.records import Call, Record
 from cacheledger.settings.config import ReadOptions
 
@@ -98,11 +99,16 @@ def _read(file: InputFile) -> Iterator[Record]:
     for name in {"output_tokens", "model"} & fields.keys() - seen:
         raise BadFile(f"its first records have no `{fields[name]}`. Correct `{name}` in the source's fields.")
 
+    paths = [(name, path, "" if name in _CACHE_FIELDS else None) for name, path in fields.items()]
+
     def convert(record: Json) -> list[Record]:
-        values = {name: value for name, path in fields.items() if (value := dig(record, path)) is not None}
+        values = {
+            name: value for name, path, blank in paths if (value := dig(record, path, blank)) is not None
+        }
         return _records(values, seen, file.options, file.content_id)
 
-    return file.json(Json, convert)
+    counts = [fields[name] for name in _CACHE_FIELDS if name in fields]
+    return file.json(Json, convert, {*counts, *(path.rpartition(".")[2] for path in counts)})
 
 
 def _has(path: str, record: Json) -> bool:
@@ -112,7 +118,7 @@ def _has(path: str, record: Json) -> bool:
 def _read_table(file: InputFile, table: MappedTable, fields: dict[str, str]) -> Iterator[Record]:
     """A row's id comes from its mapped values, which stay the same when a spreadsheet saves it again."""
     kinds = dict.fromkeys(_COUNTS, "count") | dict.fromkeys(("timestamp", "ended_at"), "time")
-    kinds |= dict.fromkeys(("response", "usage", "tags"), "json")
+    kinds |= dict.fromkeys(("response", "usage", "tags"), "json") | dict.fromkeys(_CACHE_FIELDS, "cache")
     getters = {name: table.getter(path, kinds.get(name, "text")) for name, path in fields.items()}
     seen, lookalikes = set(fields), dict[bytes, list[int]]()
 
@@ -138,24 +144,30 @@ def _records(values: Json, seen: set[str], options: ReadOptions, make_id: Callab
     if tags := {name[4:]: value for name, value in values.items() if name.startswith("tag:")}:
         entry.tags = (entry.tags if isinstance(entry.tags, dict) else {}) | tags
     if "response" in values:
-        response = values["response"]
-        text = response if isinstance(response, str) else msgspec.json.encode(response).decode()
-        return list(unpacking.records(text, entry, make_id))
+        return _whole(values["response"], lambda text: unpacking.records(text.decode(), entry, make_id))
     if "usage" in values:
-        return list(_from_usage(values["usage"], entry, options, make_id))
+        return _whole(values["usage"], partial(_from_usage, entry, options, make_id))
     call = Call(
         request_id=str(entry.request_id) if entry.request_id else make_id(),
         id_may_repeat=bool(entry.request_id),
         started_at=instant(entry.timestamp),
         model=entry.model,
     )
-    _fill_counts(call, msgspec.convert(values, _Counts, strict=False), seen, options)
+    unknown = {name: None for name in _CACHE_FIELDS if name in values and is_unknown(values[name])}
+    _fill_counts(call, msgspec.convert(values | unknown, _Counts, strict=False), seen, options)
+    if unknown:
+        mark_unknown(call, unknown)
     describe(call, entry)
     return [call]
 
 
-def _from_usage(usage: object, entry: Entry, options: ReadOptions, make_id: Callable[[], str]) -> list[Call]:
-    text = msgspec.json.encode(msgspec.json.decode(usage) if isinstance(usage, str) else usage)
+def _whole(value: object, convert: Callable[[bytes], Iterable[Record]]) -> list[Record]:
+    text = value.encode() if isinstance(value, str) else msgspec.json.encode(value)
+    return list(despite_unknown_counts(convert, text))
+
+
+def _from_usage(entry: Entry, options: ReadOptions, make_id: Callable[[], str], usage: bytes) -> list[Call]:
+    text = msgspec.json.format(usage, indent=-1)
     key = b"usageMetadata" if b'"promptTokenCount"' in text else b"usage"
     key = b"usage_metadata" if b'"prompt_token_count"' in text else key
     body = respelled(decode_body(b'{"%s":%s}' % (key, text)))
@@ -198,7 +210,7 @@ def _fill_counts(call: Call, counts: _Counts, seen: set[str], options: ReadOptio
 READER = Reader(
     name="mapped_log",
     title="any other log, through a source's `fields`",
-    version=1,
+    version=2,
     recognises=_recognises,
     read=_read,
     lines_stand_alone=True,

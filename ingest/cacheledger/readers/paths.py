@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import json
@@ -21,17 +21,17 @@ def _splits(path: str) -> list[tuple[str, str]]:
     return [(".".join(parts[:cut]), ".".join(parts[cut:])) for cut in range(len(parts), 0, -1)]
 
 
-def dig(value: Any, path: str) -> Any:
+def dig(value: Any, path: str, blank: str | None = None) -> Any:
     """None where the path leads nowhere. A number picks from a list, and JSON inside a string is opened."""
     if not path:
-        return None if value == "" else value
+        return blank if value == "" else value
     if isinstance(value, str) and value.startswith(("{", "[")):
         value = json.decode(value)
     for key, rest in _splits(path):
         if isinstance(value, dict) and key in value:
-            return dig(value[key], rest)
+            return dig(value[key], rest, blank)
         if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
-            return dig(value[int(key)], rest)
+            return dig(value[int(key)], rest, blank)
     return None
 
 
@@ -52,16 +52,25 @@ class MappedTable:
         return hash(tuple(row.text(name) for name in self._columns))
 
     def getter(self, path: str, kind: str) -> Callable[[Row], Any]:
-        """A cell of the kind `count`, `time`, `json` or `text`, as the same value would be in JSON."""
+        """A cell of the kind `count`, `cache`, `time`, `json` or `text`, as it would be in JSON."""
         found = next(((column, rest) for column, rest in _splits(path) if self._table.has(column)), None)
         if found is None:
             raise BadFile(f"it has no column `{path}`. Correct the source's fields.")
         column, rest = found
         if rest or kind == "json":
-            return lambda row: dig(_parsed(row, column), rest)
+            return lambda row: dig(_parsed(row, column), rest, "" if kind == "cache" else None)
+        if kind == "cache":
+            return partial(_cache_count, column)
         if kind == "time":
             return lambda row: (at := row.instant(column)) and at.astimezone(UTC).isoformat()
         return lambda row: row.count(column) if kind == "count" else row.text(column)
+
+
+def _cache_count(column: str, row: Row) -> int | str:
+    """A null and the accounting format's dash are zero. Any other cell without a number is left blank."""
+    if (count := row.count(column)) is not None:
+        return count
+    return 0 if (row.text(column) or "").lower() in ("null", "none", "\\n", "-") else ""
 
 
 def _parsed(row: Row, column: str) -> Any:

@@ -125,3 +125,9 @@ def test_an_event_its_span_and_its_transcript_are_one_call(tmp_path):
 def test_an_export_without_calls_says_why(document, reason, tmp_path):
     with pytest.raises(BadFile, match=reason):
         read_file(write_json(tmp_path / "export.json", document))
+
+
+def test_a_span_with_an_impossible_count_is_set_aside_with_its_line(tmp_path):
+    spans = [otlp_spans(span(Turn(number, output=output))) for number, output in ((1, 5), (2, -5), (3, 5))]
+    _, calls, rejected = read_file(write_jsonl(tmp_path / "spans.jsonl", spans))
+    assert ([call.line for call in calls], [bad.line for bad in rejected]) == ([1, 3], [2])

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from msgspec import structs
 
 from cacheledger.errors import BadFile
 from fixtures import reports
@@ -84,7 +85,11 @@ def test_pages_may_be_listed_joined_or_stripped_to_their_buckets(tmp_path):
     page = json.loads(reports.anthropic_usage_page(tmp_path / "page", [USAGE]).read_text())
     paths = [write_jsonl(tmp_path / "joined", [page, page])]
     paths += [write_jsonl(tmp_path / str(n), [[part] * 2]) for n, part in enumerate((page, page["data"][0]))]
-    assert [read_file(path)[1] for path in paths] == [read_file(tmp_path / "page")[1] * 2] * 3
+    whole, *others = (
+        [structs.replace(record, line=0) for record in read_file(path)[1]]
+        for path in (tmp_path / "page", *paths)
+    )
+    assert others == [whole * 2] * 3
 
 
 def test_groups_that_count_a_user_twice_are_refused(tmp_path):

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from cacheledger.errors import BadFile
+from cacheledger.readers.reports import buckets
 from fixtures import reports
 from fixtures.reports import Cost, Usage
 from support import read_file
@@ -72,3 +73,11 @@ def test_usage_of_other_products_is_named_as_such(tmp_path):
     embeddings = TIMES | {"num_model_requests": 1, "input_tokens": 5}
     with pytest.raises(BadFile, match="says nothing of caching"):
         read_file(reports.write_csv(tmp_path / "usage", [embeddings]))
+
+
+@pytest.mark.parametrize("most_held", [1, 100])
+def test_a_dimension_in_the_last_row_alone_groups_the_whole_file(tmp_path, monkeypatch, most_held):
+    monkeypatch.setattr(buckets, "_MOST_HELD", most_held)
+    path = reports.openai_usage_csv(tmp_path / "usage.csv", [Usage(key="a"), Usage(key="a"), Usage(key="b")])
+    path.write_text(path.read_text().replace("key_a", ""))
+    assert ["api_key_id" in bucket.grouped_by for bucket in read_file(path)[1]] == [True] * 3

@@ -94,3 +94,16 @@ def test_parquet(opened, tmp_path, pack):
         (at, 1234, Decimal("1.234")),
         (None, None, Decimal("0.0000001")),
     ]
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\n\n"])
+def test_an_exports_last_row_may_not_be_short(opened, ending):
+    file = opened("key,tokens,note\na,1\nb,x\nc,3,\nd,12" + ending)
+    assert list(require_table(file, "key", "tokens").records(lambda row: [row.count("tokens")])) == [1, 3]
+    assert [row.line for row in file.rejected] == [3, 5]
+    assert "cut off" in file.rejected[1].reason
+
+
+def test_a_header_that_ends_in_a_delimiter_does_not_make_rows_short(opened):
+    table = require_table(opened("key,tokens,\na,1"), "key", "tokens")
+    assert list(table.records(lambda row: [row.count("tokens")])) == [1]

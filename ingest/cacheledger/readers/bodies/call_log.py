@@ -11,6 +11,7 @@ from cacheledger.readers.bodies.body import Body, decode_body
 from cacheledger.readers.bodies.entry import Entry
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import instant
+from cacheledger.readers.unknown_counts import read_log
 from cacheledger.records import Record
 
 _USAGE_KEYS = {"input_tokens", "prompt_tokens", "inputTokens", "total_input_tokens"}
@@ -77,13 +78,13 @@ def _is_deletion(file: InputFile, response: Body | list[Body] | str) -> bool:
 
 
 def _read(file: InputFile) -> Iterator[Record]:
-    return file.json(Line, partial(convert, file))
+    return read_log(file, Line, partial(convert, file))
 
 
 READER = Reader(
     name="call_log",
     title="a call log of providers' response bodies or batch results",
-    version=1,
+    version=2,
     recognises=_recognises,
     read=_read,
     lines_stand_alone=True,

@@ -13,7 +13,7 @@ from cacheledger.readers.bodies.call_log import Line
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Record
 
-_SSE = re.compile(r'^data: ?\{.*"(?:message_start|object|candidates|event_type)"', re.MULTILINE)
+_SSE = re.compile(r'(?:^|\r)data: ?\{.*"(?:message_start|object|candidates|event_type)"', re.MULTILINE)
 _FIRST_EVENTS = ("message_start", "response.created", "interaction.created", "interaction.start")
 _MOST_OPEN_STREAMS = 10_000
 _decode_line = json.Decoder(Line, strict=False).decode

@@ -4,6 +4,9 @@ from itertools import product
 
 from cacheledger.records import Call
 
+# Whether reads, writes and reasoning are inside other counts: the format's rule first, then its opposite.
+_READINGS = {rule: ((rule, rule, rule), *product((not rule, rule), repeat=3)) for rule in (True, False)}
+
 
 def settle(
     call: Call, total: int | None, reasoning: int, *, are_nested: bool, input_includes_cache: bool | None
@@ -13,15 +16,13 @@ def settle(
     `are_nested` is that rule: whether cache counts are part of the input, and reasoning part of the output.
     """
     reads, writes = call.cache_read_tokens, call.cache_write_tokens or 0
-    usual = (are_nested, are_nested, are_nested)
-    readings = (usual, *product((not are_nested, are_nested), repeat=3))
     outside = None if total is None else total - call.input_tokens - call.output_tokens
-    possible = [
-        (has_reads, has_writes, has_reasoning)
-        for has_reads, has_writes, has_reasoning in (readings if reads or writes or reasoning else ())
-        if outside == reads * (not has_reads) + writes * (not has_writes) + reasoning * (not has_reasoning)
-    ]
-    has_reads, has_writes, has_reasoning = possible[0] if possible else usual
+    has_reads = has_writes = has_reasoning = are_nested
+    if outside is not None:
+        for reading in _READINGS[are_nested]:
+            if outside == reads * (not reading[0]) + writes * (not reading[1]) + reasoning * (not reading[2]):
+                has_reads, has_writes, has_reasoning = reading
+                break
     if reads * has_reads + writes * has_writes > call.input_tokens:
         has_reads = has_writes = False
     if input_includes_cache is not None:

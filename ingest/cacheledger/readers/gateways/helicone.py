@@ -18,6 +18,7 @@ from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
+from cacheledger.readers.unknown_counts import read_log
 from cacheledger.records import Call, Record
 
 _COLUMNS = ("request_created_at", "prompt_tokens")
@@ -87,7 +88,7 @@ def _from_columns(file: InputFile, request: _Request, call: Call) -> Call:
 def _read(file: InputFile) -> Iterator[Record]:
     if find_table(file, *_COLUMNS):
         raise BadFile("Helicone's CSV leaves out the cache counts. Export JSON or JSON Lines instead.")
-    return file.json(_Request, partial(_calls, file))
+    return read_log(file, _Request, partial(_calls, file))
 
 
 def _is_request(record: Json) -> bool:

@@ -100,7 +100,6 @@ def _add(
         counts := langfuse_usage.counts(observation.usage_details, observation.usage)
     ):
         call = _call(observation, trace or observation)
-        call.line = file.line
         langfuse_usage.fill(call, counts, file.options.input_includes_cache)
     key = partial(span_key, observation.trace_id)
     role = _ROLES.get(kind, "other")
@@ -149,7 +148,7 @@ def _observation(row: Row) -> _Observation:
 
 
 def _read(file: InputFile) -> Iterator[Record]:
-    with closing(Nesting()) as nesting:
+    with closing(Nesting(file)) as nesting:
         if (table := find_table(file, *_COLUMNS)) is None:
             is_blob = file.looks_like(lambda record: "start_time" in record)
             yield from file.json(_BlobObservation if is_blob else _Observation, partial(_add, nesting, file))

@@ -1,10 +1,12 @@
 """In a trace, wrappers repeat the usage of the calls below them, which can be anywhere in the file."""
 
-import pickle
 import sqlite3
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import ValidationError, json
+
+from cacheledger.files.input_file import InputFile
 from cacheledger.records import Call
 
 # An agent sums every call below it. Any other span repeats only those with no agent or tool in between:
@@ -19,8 +21,10 @@ _INNERMOST = """
     )
     select
         call,
+        line,
         -- Redaction can give several spans one id, which then cannot show which of them is the parent.
-        exists (select 1 from spans as twin where twin.id = spans.id and twin.at != spans.at) as is_shared
+        (select min(at) from spans as twin where twin.id = spans.id)
+            < (select max(at) from spans as twin where twin.id = spans.id) as is_shared
     from spans
     where call is not null and not case
         when role != 'other' then id in (select id from above where id is not null)
@@ -33,20 +37,25 @@ _INNERMOST = """
 class Nesting:
     """Spans wait in a temporary database, which moves to disk as it grows, until all have been seen."""
 
-    def __init__(self) -> None:
-        self._db = sqlite3.connect("")
-        self._db.execute("create table spans (id text, parent text, at text, role text, call blob)")
+    def __init__(self, file: InputFile) -> None:
+        self._file, self._db = file, sqlite3.connect("")
+        self._db.execute("create table spans (id text, parent text, at text, role text, line int, call blob)")
 
     def add(self, span_id: str, parent_id: str | None, at: object, role: Role, call: Call | None) -> None:
-        row = (span_id, parent_id, str(at), role, call and pickle.dumps(call))
-        self._db.execute("insert into spans values (?, ?, ?, ?, ?)", row)
+        row = (span_id, parent_id, str(at), role, self._file.line, call and json.encode(call))
+        self._db.execute("insert into spans values (?, ?, ?, ?, ?, ?)", row)
 
     def innermost_calls(self) -> Iterator[Call]:
         self._db.execute("create index by_id on spans (id, at, parent, role)")
-        for stored, is_shared in self._db.execute(_INNERMOST):
-            call = pickle.loads(stored)
-            call.id_may_repeat = bool(is_shared)
-            yield call
+        decode = json.Decoder(Call).decode
+        for stored, line, is_shared in self._db.execute(_INNERMOST):
+            try:
+                call = decode(stored)
+            except ValidationError as error:
+                self._file.reject(error, line)
+            else:
+                call.line, call.id_may_repeat = line, bool(is_shared)
+                yield call
 
     def close(self) -> None:
         self._db.close()

@@ -23,7 +23,7 @@ _NO_USAGE = (
 
 class _Export:
     def __init__(self, file: InputFile) -> None:
-        self.file, self.nesting, self.events = file, Nesting(), otel_claude_code.Events()
+        self.file, self.nesting, self.events = file, Nesting(file), otel_claude_code.Events()
         self.has_repeats = False
 
     def _feed(self, envelope: otlp.Envelope) -> Iterator[Record]:

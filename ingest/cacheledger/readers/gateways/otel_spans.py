@@ -67,7 +67,6 @@ def _call(file: InputFile, span: Item, attributes: Attributes, key: str, is_sum:
     reads, writes, response_id = count(*_READ), count(*_WRITE), text("gen_ai.response.id")
     conversation, agent = text("gen_ai.conversation.id"), text("gen_ai.agent.name")
     call = Call(
-        line=file.line,
         request_id=response_id or key,
         transport_id=key,  # Langfuse's copy may have lost the response id
         copy_rank=9,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
-from msgspec import Raw, Struct
+from msgspec import DecodeError, Raw, Struct
 from msgspec.json import Decoder
 
-from cacheledger.readers.embedded import nested
 from cacheledger.readers.labels import short_labels
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -64,18 +64,24 @@ class Envelope(Struct, rename="camel", gc=False):
     resource_metrics: tuple[Resource, ...] = ()
 
 
-_VALUE = Decoder(_Value)
+_decode_value = Decoder(_Value).decode
 
 
-def scalar(value: Raw) -> str | None:
+def scalar(value: Raw | bytes) -> str | None:
     """None for a list, a map, or a value that an exporter mangled."""
-    if (found := nested(_VALUE, value)) is None:
+    try:
+        found = _decode_value(value)
+    except DecodeError:
         return None
+    if found.string_value:
+        return found.string_value
     number = found.double_value if found.int_value is None else found.int_value
-    return found.string_value or (None if number is None else str(number))
+    return None if number is None else str(number)
 
 
 class Attributes(dict[str, Raw]):
+    __slots__ = ()
+
     def text(self, *names: str) -> str | None:
         """The first of these that has a value."""
         for name in names:
@@ -93,7 +99,12 @@ class Attributes(dict[str, Raw]):
 
     @property
     def tags(self) -> dict[str, str] | None:
-        return short_labels({name: self.text(name) for name in _LABELS if name in self})
+        return _tags(tuple([(name, bytes(self[name])) for name in _LABELS if name in self]))
+
+
+@lru_cache(maxsize=256)  # a service's spans all have the same
+def _tags(values: tuple[tuple[str, bytes], ...]) -> dict[str, str] | None:
+    return short_labels({name: scalar(value) for name, value in values})
 
 
 def items(envelope: Envelope) -> Iterator[tuple[Item, Attributes]]:
@@ -104,7 +115,7 @@ def items(envelope: Envelope) -> Iterator[tuple[Item, Attributes]]:
         *envelope.resource_logs,
         *envelope.resource_metrics,
     ):
-        shared = (group.resource and group.resource.attributes) or []
+        shared = {pair.key: pair.value for pair in (group.resource and group.resource.attributes) or ()}
         for scope in (
             *group.scope_spans,
             *group.instrumentation_library_spans,
@@ -112,7 +123,10 @@ def items(envelope: Envelope) -> Iterator[tuple[Item, Attributes]]:
             *group.scope_metrics,
         ):
             for item in (*scope.spans, *scope.log_records, *scope.metrics):
-                yield item, Attributes({pair.key: pair.value for pair in (*shared, *(item.attributes or ()))})
+                attributes = Attributes(shared)
+                for pair in item.attributes or ():
+                    attributes[pair.key] = pair.value
+                yield item, attributes
 
 
 def from_nanoseconds(count: int) -> datetime | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Literal, TypedDict
 
 from cacheledger.errors import BadRecord
@@ -10,6 +11,9 @@ from cacheledger.files.input_file import InputFile
 from cacheledger.records import BilledCost, Record, TokenKind, UsageBucket
 
 DAY = timedelta(days=1)
+_HOUR = timedelta(hours=1)
+_MOST_HELD = 50_000  # records
+_TOTALS = (UsageBucket, BilledCost)
 CostType = Literal["tokens", "web_search", "fee", "credit", "unitemised"]
 _DIMENSIONS = (
     *("api_key_id", "api_key_name", "workspace_id", "workspace_name", "user", "model"),
@@ -30,7 +34,7 @@ class Period(TypedDict):
 def period(start: datetime, end: datetime) -> Period:
     if end <= start:
         raise BadRecord("its period does not end after it starts")
-    is_daily = abs(end - start - DAY) <= timedelta(hours=1)  # a local day changes length with the clocks
+    is_daily = abs(end - start - DAY) <= _HOUR  # a local day changes length with the clocks
     return {"period_start": start, "period_end": end, "own_date": start.date() if is_daily else None}
 
 
@@ -40,21 +44,27 @@ def grouping(dimensions: Iterable[str]) -> str:
 
 
 def with_file_grouping(file: InputFile, read: Callable[[InputFile], Iterable[Record]]) -> Iterator[Record]:
-    """For reports that leave a dimension blank when it was not asked for. The file is read twice.
+    """For reports that leave a dimension blank when it was not asked for. A large file is read twice."""
+    records, held = iter(read(file)), []
+    for record in islice(records, _MOST_HELD + 1):
+        record.line = record.line or file.line
+        held.append(record)
+    grouped_by = _grouping_of(held if len(held) <= _MOST_HELD else read(afresh(file)))
+    for record in chain(held, records):
+        if isinstance(record, _TOTALS):
+            record.grouped_by = grouped_by
+        yield record
 
-    The dimensions are those that any record fills, and any that its `grouped_by` already names.
-    """
+
+def _grouping_of(records: Iterable[Record]) -> str:
+    """The dimensions that any record fills, and any that its `grouped_by` already names."""
     unseen, declared = dict(_DIMENSION_BY_FIELD), set()
-    for record in read(afresh(file)):
-        if isinstance(record, UsageBucket | BilledCost):
+    for record in records:
+        if isinstance(record, _TOTALS):
             declared.add(record.grouped_by)
             for field in [field for field in unseen if getattr(record, field, None)]:
                 declared.add(unseen.pop(field))
-    grouped_by = grouping(",".join(declared).split(","))
-    for record in read(file):
-        if isinstance(record, UsageBucket | BilledCost):
-            record.grouped_by = grouped_by
-        yield record
+    return grouping(",".join(declared).split(","))
 
 
 def cost_type(amount: Decimal, label: str | None, token_kind: TokenKind | None) -> CostType:

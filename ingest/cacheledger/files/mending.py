@@ -1,0 +1,26 @@
+"""Python logs NaN, and text gets cut in the middle of an emoji. Neither should cost a call."""
+
+import json
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+# The names under which providers count cache reads and writes.
+CACHE_COUNT = r"(?i:(?!\w*miss)\w*(?:cache|ephemeral)\w*(?:tokens|token_?count))"
+_NOT_QUITE_JSON = re.compile(rb"NaN|Infinity|\\u[dD][89a-fA-F]")
+_NAN = object()
+
+
+def mended(text: bytes, count_keys: Collection[str]) -> bytes | None:
+    """NaN becomes null. In a cache count, where null means zero, it becomes text that is no number."""
+
+    def keep_unknown_counts(pairs: dict[str, object]) -> dict[str, object]:
+        unknown = (key for key, value in pairs.items() if value is _NAN)
+        return pairs | {key: "NaN" for key in unknown if key in count_keys or re.fullmatch(CACHE_COUNT, key)}
+
+    if _NOT_QUITE_JSON.search(text):
+        with suppress(ValueError):
+            value = json.loads(text, parse_constant=lambda _: _NAN, object_hook=keep_unknown_counts)
+            line = json.dumps(value, ensure_ascii=False, default=lambda _: None) + "\n"
+            return line.encode(errors="replace")
+    return None

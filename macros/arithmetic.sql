@@ -47,6 +47,14 @@
     {% for column in columns %}{{ relation ~ '.' if relation }}{{ column }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
+{% macro one_of(words) %}('{{ words | join("', '") }}'){% endmacro %}
+
+{% macro equal_on(columns, left, right) -%}
+    {% for column in columns -%}
+        {{ left }}.{{ column }} = {{ right }}.{{ column }}{{ ' and ' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
 {% macro daily_keys() %}usage_date, team, provider, platform, model, cost_basis{% endmacro %}
 
 {% macro percent(fraction) %}cast(cast(round(100 * ({{ fraction }})) as bigint) as varchar) || '%'{% endmacro %}

@@ -26,7 +26,12 @@
 {% macro leave_mark(is_priced) %}
     {% set tail, marks = cacheledger.find_tail(is_priced), cacheledger.marks_beside(this) %}
     insert into {{ marks }}
-    select coalesce(max(mark), 0) + 1, '{{ this.identifier }}', {{ tail.load_id }}, '{{ tail.digest }}', {{ tail.start }}
+    select
+        coalesce(max(mark), 0) + 1,
+        '{{ this.identifier }}',
+        {{ tail.load_id }},
+        '{{ tail.digest }}',
+        {{ tail.start }}
     from {{ marks }}
 {% endmacro %}
 
@@ -42,6 +47,7 @@
     {% set marks = cacheledger.marks_beside(this) %}
     {% do run_query('create table if not exists ' ~ marks
         ~ ' (mark bigint, model varchar, load_id bigint, digest varchar, replaced_from timestamp(6))') %}
+    {% set pricing_settings = ['settings', 'team_rules', 'user_prices'] if is_priced else [] %}
     {% set query %}
         with latest as (
             select max_by(load_id, mark) as load_id, max_by(digest, mark) as digest from {{ marks }}
@@ -61,8 +67,9 @@
                 select coalesce(sum({{ cacheledger.hash_key(['kind', 'id', 'name']) }} % 1000003), 0)
                 from ({{ latest_names }}) as names
             ) as names,
-            {% for table in ['sources', 'user_aliases', 'rule_tags'] + (['settings', 'team_rules', 'user_prices'] if is_priced else []) %}
-                (select max(value) from {{ state }} where key = 'settings.{{ table }}') as {{ table }}_digest{{ ',' if not loop.last }}
+            {% for table in ['sources', 'user_aliases', 'rule_tags'] + pricing_settings %}
+                (select max(value) from {{ state }} where key = 'settings.{{ table }}')
+                    as {{ table }}_digest{{ ',' if not loop.last }}
             {% endfor %}
     {% endset %}
     {% set found = run_query(query)[0] %}

@@ -13,6 +13,11 @@
     case when bool_and(has_model) over (partition by {{ partition }}) then item end as {{ name }}_item
 {%- endmacro %}
 
+{# A weighted sum, which is likely to differ wherever one of the columns does. #}
+{% macro fingerprint(columns) -%}
+    0 {% for column in columns %} + {{ loop.index ** 2 }} * coalesce({{ column }}, 0) {% endfor %}
+{%- endmacro %}
+
 {# Keys of two forms cannot be compared: one may be the other's name. #}
 {% macro key_form(api_key) -%}
     case

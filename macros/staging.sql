@@ -107,12 +107,19 @@
 
 {# What call-level marts show of a context, beside the daily keys. #}
 {% macro call_labels() %}
-    {{ return(['workload', 'account', 'workspace', 'api_key', 'user_name', 'project', 'agent', 'thread', 'service_tier', 'region']) }}
+    {{ return([
+        'workload', 'account', 'workspace', 'api_key', 'user_name', 'project', 'agent', 'thread', 'service_tier',
+        'region'
+    ]) }}
 {% endmacro %}
 
 {# The name behind each key and workspace id, as last loaded. #}
 {% macro latest_names() -%}
     select kind, id, max_by(name, load_id) as name
-    from (select kind, id, load_id, max(name) as name from {{ source('raw', 'names') }} group by kind, id, load_id) as sightings
+    from (
+        select kind, id, load_id, max(name) as name
+        from {{ source('raw', 'names') }}
+        group by kind, id, load_id
+    ) as sightings
     group by kind, id
 {%- endmacro %}

@@ -2,6 +2,19 @@
 
 {% macro never_ms() %}9000000000000{% endmacro %}
 
+{# The shortest time in which three calls in a row, this among them, read nothing. #}
+{% macro cold_run_ms(window) -%}
+    {%- set times = [
+        'lag(unread_at_ms, 2) over ' ~ window, 'lag(unread_at_ms) over ' ~ window, 'unread_at_ms',
+        'lead(unread_at_ms) over ' ~ window, 'lead(unread_at_ms, 2) over ' ~ window
+    ] -%}
+    least(
+        {% for first, middle, last in zip(times, times[1:], times[2:]) %}
+            coalesce({{ last }} - {{ first }} + 0 * {{ middle }}, {{ never_ms() }}){{ ',' if not loop.last }}
+        {% endfor %}
+    )
+{%- endmacro %}
+
 {#
     Parts of int_prefix_matches.
 

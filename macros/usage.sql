@@ -13,7 +13,9 @@
     ] -%}
         {%- do columns.update({name: 'bigint' if name.endswith('_tokens') else 'decimal(38, 14)'}) -%}
     {%- endfor -%}
-    {%- for name in given if name not in columns %}{{ exceptions.raise_compiler_error('No usage column ' ~ name) }}{% endfor -%}
+    {%- for name in given if name not in columns -%}
+        {{ exceptions.raise_compiler_error('No usage column ' ~ name) }}
+    {%- endfor -%}
     context_id,
     {% for name, type in columns.items() -%}
         cast({{ given.get(name, 'null') }} as {{ type }}) as {{ name }}{{ ',\n' if not loop.last }}
@@ -26,7 +28,8 @@
 {% macro priced_usage_row(given) -%}
     {%- set columns = as_is([
         'usage_date', 'report_date', 'team', 'provider', 'platform', 'model', 'cost_basis', 'origin', 'report_account',
-        'is_estimate', 'request_count', 'uncached_cost_usd', 'read_cost_usd', 'short_write_cost_usd', 'long_write_cost_usd'
+        'is_estimate', 'request_count', 'uncached_cost_usd', 'read_cost_usd', 'short_write_cost_usd',
+        'long_write_cost_usd'
     ]) -%}
     {%- do columns.update(
         usage_measures(),
@@ -39,6 +42,7 @@
 
 {% macro sums(columns) -%}
     {% for column in columns -%}
-        {{ 'sum(' ~ column ~ ')' if column.endswith('_usd') else total(column) }} as {{ column }}{{ ',\n' if not loop.last }}
+        {{ 'sum(' ~ column ~ ')' if column.endswith('_usd') else total(column) }} as {{ column }}
+        {{- ',\n' if not loop.last }}
     {%- endfor %}
 {%- endmacro %}

@@ -23,7 +23,9 @@
     ),
     {% for pattern, replacement in steps %}
     step_{{ loop.index + 1 }} as (
-        select *, regexp_replace(form_{{ loop.index }}, '{{ pattern }}', '{{ replacement }}') as form_{{ loop.index + 1 }}
+        select
+            *,
+            regexp_replace(form_{{ loop.index }}, '{{ pattern }}', '{{ replacement }}') as form_{{ loop.index + 1 }}
         from step_{{ loop.index }}
     ),
     {% endfor %}

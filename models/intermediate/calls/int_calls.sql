@@ -9,10 +9,11 @@ with calls as (
         record_hash + iteration as call_key,
         {{ columns }}
     from {{ ref('stg_calls') }} as copies
-    where not exists (
-        select 1 from {{ ref('int_repeated_ids') }} as ids
-        where ids.record_hash = copies.record_hash
-    )
+    where
+        not exists (
+            select 1 from {{ ref('int_repeated_ids') }} as ids
+            where ids.record_hash = copies.record_hash
+        )
     union all
     select
         call_key,

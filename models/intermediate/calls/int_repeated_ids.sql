@@ -23,7 +23,8 @@ ids as (
     from {{ source('raw', 'calls') }}
     {% if not tail.is_whole %}
         where record_hash in (
-            select recent.record_hash from {{ source('raw', 'calls') }} as recent where recent.started_at >= {{ tail.start }}
+            select recent.record_hash from {{ source('raw', 'calls') }} as recent
+            where recent.started_at >= {{ tail.start }}
         )
     {% endif %}
     group by record_hash
@@ -35,4 +36,6 @@ select
     ids.started_at
 from ids
 left join links on ids.record_hash = links.record_hash
-where ids.copy_count > 1 or links.call_hash is not null or ids.record_hash in (select linked.call_hash from links as linked)
+where ids.copy_count > 1
+    or links.call_hash is not null
+    or ids.record_hash in (select linked.call_hash from links as linked)

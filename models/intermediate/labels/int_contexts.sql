@@ -1,5 +1,7 @@
 -- What each combination of labels means: the model, its cache rules and scope, and the keys to its price.
-with names as ({{ latest_names() }}),
+with names as (
+    {{ latest_names() }}
+),
 
 resolved as (
     select

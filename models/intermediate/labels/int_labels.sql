@@ -22,7 +22,9 @@ with sightings as (
 labels as (
     select
         context_id,
-        {% for label in labels() %} any_value({{ label }}) as {{ label }}, {% endfor %}
+        {% for label in labels() %}
+            any_value({{ label }}) as {{ label }},
+        {% endfor %}
         min(started_at) as started_at
     from sightings
     group by context_id

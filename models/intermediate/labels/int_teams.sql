@@ -17,41 +17,80 @@ rules as (
     from {{ source('raw', 'team_rules') }}
 ),
 
+tags as (
+    select distinct
+        field,
+        tag
+    from rules
+    where tag is not null
+),
+
 -- A rule may name a key or workspace by its id or by its name.
 fields as (
     {% for field, column in [
         ('api_key', 'api_key'), ('api_key', 'reported_key'), ('workspace', 'workspace'),
         ('workspace', 'reported_workspace'), ('user', 'user_name'), ('project', 'project'), ('source', 'source')
     ] %}
-        select context_id, '{{ field }}' as field, {{ column }} as label from contexts
+        select
+            context_id,
+            '{{ field }}' as field,
+            {{ column }} as label
+        from contexts
         union distinct
     {% endfor %}
-    select contexts.context_id, tags.field, {{ json_value('contexts.rule_tags', 'tags.tag') }} as label
+    select
+        contexts.context_id,
+        tags.field,
+        {{ json_value('contexts.rule_tags', 'tags.tag') }} as label
     from contexts
-    cross join (select distinct field, tag from rules where tag is not null) as tags
+    cross join tags
+),
+
+labels as (
+    select distinct
+        field,
+        label
+    from fields
 ),
 
 matched_labels as (
     select
         labels.label,
         rules.*
-    from (select distinct field, label from fields) as labels
+    from labels
     inner join rules on labels.field = rules.field
     where {{ matches('labels.label', 'rules.regex') }}
 ),
 
 candidates as (
-    select fields.context_id, matched.line, matched.team, matched.first_date, matched.end_date
+    select
+        fields.context_id,
+        matched.line,
+        matched.team,
+        matched.first_date,
+        matched.end_date
     from fields
     inner join matched_labels as matched on fields.field = matched.field and fields.label = matched.label
     union all
-    select context_id, 9223372036854775807, default_team, {{ dawn }}, {{ dusk }} from contexts
+    select
+        context_id,
+        9223372036854775807 as line,
+        default_team as team,
+        {{ dawn }} as first_date,
+        {{ dusk }} as end_date
+    from contexts
 ),
 
 changes as (
-    select context_id, first_date from candidates
+    select
+        context_id,
+        first_date
+    from candidates
     union distinct
-    select context_id, end_date from candidates
+    select
+        context_id,
+        end_date
+    from candidates
 ),
 
 periods as (

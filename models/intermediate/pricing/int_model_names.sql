@@ -1,9 +1,16 @@
 with {{ cacheledger.known_models_ctes() }},
 
 names as (
-    select name_key, model from catalog_names
+    select
+        name_key,
+        model
+    from catalog_names
     union all
-    select {{ cacheledger.spelling_key('model') }}, model from known_models where is_user_defined
+    select
+        {{ cacheledger.spelling_key('model') }},
+        model
+    from known_models
+    where is_user_defined
 ),
 
 user_aliases as (
@@ -38,11 +45,11 @@ aliased as (
         ) as preference
     from reported
     left join user_aliases
-        on user_aliases.name_key in (
+        on coalesce(reported.given_platform = user_aliases.platform, true)
+        and user_aliases.name_key in (
             {{ cacheledger.spelling_key('reported.own_spelling') }},
             {{ cacheledger.spelling_key(cacheledger.unwrapped_spelling('reported.own_spelling')) }}
         )
-        and coalesce(user_aliases.platform = reported.given_platform, true)
 ),
 
 placed as (
@@ -115,8 +122,23 @@ ruled as (
 )
 
 select
-    reported_model, reported_platform, reported_provider,
-    model, is_known_model, provider, platform, name_region, name_tier,
-    short_ttl_seconds, long_ttl_seconds, max_ttl_seconds, minimum_tokens, granularity_tokens,
-    bills_writes, needs_opt_in, can_keep_alive, reads_refresh_long_ttl, cache_scope
+    reported_model,
+    reported_platform,
+    reported_provider,
+    model,
+    is_known_model,
+    provider,
+    platform,
+    name_region,
+    name_tier,
+    short_ttl_seconds,
+    long_ttl_seconds,
+    max_ttl_seconds,
+    minimum_tokens,
+    granularity_tokens,
+    bills_writes,
+    needs_opt_in,
+    can_keep_alive,
+    reads_refresh_long_ttl,
+    cache_scope
 from ruled

@@ -1,5 +1,9 @@
 {%- set keys = ['platform', 'model', 'service_tier', 'region', 'is_peak', 'context_band'] -%}
 {%- set cell = keys | join(', ') -%}
+{%- set plain_rates = {
+    'write_rate': 'input_rate', 'audio_input_rate': 'input_rate', 'audio_read_rate': 'read_rate'
+} -%}
+{%- set share = 'cast(1 - coalesce(discount.discount_percent, 0) * 0.01 as decimal(20, 8))' -%}
 
 with {{ cacheledger.known_models_ctes() }},
 
@@ -9,16 +13,25 @@ with {{ cacheledger.known_models_ctes() }},
 
 -- Cut each cell's history wherever a list price or a line starts or ends.
 edges as (
-    {%- for relation in ['list_rates', 'cell_lines'] %}
-    select {{ cell }}, valid_from from {{ relation }}
-    union
-    select {{ cell }}, valid_to from {{ relation }}
-    {{ 'union' if not loop.last }}
-    {%- endfor %}
+    {% for relation in ['list_rates', 'cell_lines'] %}
+        {{ 'union distinct' if not loop.first }}
+        select
+            {{ cell }},
+            valid_from
+        from {{ relation }}
+        union distinct
+        select
+            {{ cell }},
+            valid_to
+        from {{ relation }}
+    {% endfor %}
 ),
 
 periods as (
-    select *, lead(valid_from) over (partition by {{ cell }} order by valid_from) as valid_to from edges
+    select
+        *,
+        lead(valid_from) over (partition by {{ cell }} order by valid_from) as valid_to
+    from edges
 ),
 
 ranked_lines as (
@@ -27,51 +40,51 @@ ranked_lines as (
         lines.line,
         lines.kind,
         row_number() over (
-            partition by {% for key in keys %}periods.{{ key }}, {% endfor %}periods.valid_from, lines.kind
-            order by lines.specificity desc, lines.line
+            partition by {{ listed(keys, 'periods') }}, periods.valid_from, lines.kind
+            order by lines.specificity desc, lines.line asc
         ) as preference
     from periods
     left join cell_lines as lines
-        on {% for key in keys %}periods.{{ key }} = lines.{{ key }} and {% endfor %}
-        lines.valid_from <= periods.valid_from and periods.valid_from < lines.valid_to
+        on {{ equal_on(keys, 'periods', 'lines') }}
+        and periods.valid_from >= lines.valid_from
+        and periods.valid_from < lines.valid_to
     where periods.valid_to is not null
 ),
 
 chosen as (
     select
-        {{ cell }}, valid_from, valid_to,
-        {%- for kind in ['card', 'patch', 'discount'] %}
-        max(case when kind = '{{ kind }}' then line end) as {{ kind }}_line{{ ',' if not loop.last }}
-        {%- endfor %}
+        {{ cell }},
+        {% for kind in ['card', 'patch', 'discount'] %}
+            max(case when kind = '{{ kind }}' then line end) as {{ kind }}_line,
+        {% endfor %}
+        valid_from,
+        valid_to
     from ranked_lines
     where preference = 1
     group by {{ cell }}, valid_from, valid_to
 ),
 
 -- A card replaces the list's token rates, a patch sets single rates, and a discount lowers what is left.
-{%- set share = 'cast(1 - coalesce(discount.discount_percent, 0) * 0.01 as decimal(20, 8))' %}
 rates as (
     select
         chosen.*,
         listed.long_above_tokens,
-        {%- for rate in cacheledger.token_rates() %}
-        cast(coalesce(
-            card.{{ rate }},
-            patch.{{ rate }},
-            case
-                when card.line is null then listed.{{ rate }} * {{ share }}
-                {%- set plain = {
-                    'write_rate': 'input_rate', 'audio_input_rate': 'input_rate', 'audio_read_rate': 'read_rate'
-                }.get(rate) %}
-                {%- if plain %}
-                when listed.{{ rate }} = listed.{{ plain }} then card.{{ plain }}
-                {%- endif %}
-            end
-        ) as decimal(18, 8)) as {{ rate }},
-        {%- endfor %}
-        {%- for rate in cacheledger.fee_rates() %}
-        cast(coalesce(card.{{ rate }}, patch.{{ rate }}, listed.{{ rate }} * {{ share }}) as decimal(18, 8)) as {{ rate }},
-        {%- endfor %}
+        {% for rate in cacheledger.token_rates() %}
+            cast(coalesce(
+                card.{{ rate }},
+                patch.{{ rate }},
+                case
+                    when card.line is null then listed.{{ rate }} * {{ share }}
+                    {% if rate in plain_rates %}
+                        when listed.{{ rate }} = listed.{{ plain_rates[rate] }} then card.{{ plain_rates[rate] }}
+                    {% endif %}
+                end
+            ) as decimal(18, 8)) as {{ rate }},
+        {% endfor %}
+        {% for rate in cacheledger.fee_rates() %}
+            cast(coalesce(card.{{ rate }}, patch.{{ rate }}, listed.{{ rate }} * {{ share }}) as decimal(18, 8))
+                as {{ rate }},
+        {% endfor %}
         coalesce(card.line, discount.line, patch.{{ cacheledger.token_rates() | join(', patch.') }}) is not null
             as is_contract,
         concat_ws(' and ', cast(coalesce(card.line, discount.line) as varchar), cast(patch.line as varchar))
@@ -79,8 +92,9 @@ rates as (
         listed.source
     from chosen
     left join list_rates as listed
-        on {% for key in keys %}chosen.{{ key }} = listed.{{ key }} and {% endfor %}
-        listed.valid_from <= chosen.valid_from and chosen.valid_from < listed.valid_to
+        on {{ equal_on(keys, 'chosen', 'listed') }}
+        and chosen.valid_from >= listed.valid_from
+        and chosen.valid_from < listed.valid_to
     left join price_lines as card on chosen.card_line = card.line
     left join price_lines as patch on chosen.patch_line = patch.line
     left join price_lines as discount on chosen.discount_line = discount.line

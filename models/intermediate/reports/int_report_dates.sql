@@ -1,5 +1,7 @@
 -- The date that a platform's daily reports give to each span, where that is not simply the UTC date.
-with days as (
+with steps as ({{ integers(3) }}),
+
+days as (
     {% for records in ['stg_usage_buckets', 'stg_billed_costs'] %}
         {{ 'union distinct' if not loop.first }}
         select distinct
@@ -17,5 +19,5 @@ select
     days.first_span + steps.n as span,
     min(days.own_date) as report_date
 from days
-cross join ({{ integers(3) }}) as steps
+cross join steps
 group by days.platform, days.first_span + steps.n

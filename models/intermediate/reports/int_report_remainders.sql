@@ -29,11 +29,12 @@ sides as (
         true as shares_key
     from {{ ref('int_report_lines') }} as lines
     inner join {{ ref('int_contexts') }} as contexts on lines.context_id = contexts.context_id
-    where lines.kind not in ('fee', 'credit', 'storage') and not contexts.is_subscription and exists (
-        select 1 from calls
-        where calls.account = lines.account and calls.platform = lines.platform
-            and calls.report_date = lines.report_date
-    )
+    where lines.kind not in ('fee', 'credit', 'storage')
+        and not contexts.is_subscription
+        and exists (
+            select 1 from calls
+            where {{ equal_on(['account', 'platform', 'report_date'], 'calls', 'lines') }}
+        )
     union all
     select {{ listed(['null', 'null', 'true', 'amount'] + shared + labels + ['shares_key']) }}
     from calls
@@ -46,7 +47,8 @@ models as (
         *,
         case
             when bool_and(names_model) over (partition by {{ day }}, kind = 'web_search')
-                and bool_and(names_model or kind != 'unitemised') over whole_day then model
+                and bool_and(names_model or kind != 'unitemised') over whole_day
+                then model
         end as model_cell,
         line_id is not null or api_key is not null and (
             count(line_id) over (partition by {{ day }}, api_key) > 0

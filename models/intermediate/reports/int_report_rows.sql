@@ -58,8 +58,7 @@ exports as (
         *,
         sum(size) over export as export_size,
         -- Only a tie-break, so that the order of loading never decides between exports of one size.
-        sum(0 {% for column in content %} + {{ loop.index ** 2 }} * coalesce({{ column }}, 0) {% endfor %}) over export
-            as export_content,
+        sum({{ fingerprint(content) }}) over export as export_content,
         -- Days that begin at different hours are different ways to cut the same time.
         case when own_date is null then 0 else {{ epoch_ms('period_start') }} % 86400000 end as phase_ms
     from described
@@ -94,11 +93,11 @@ stretches as (
 
 cells as (
     select
-        *,
+        *,  -- noqa: RF02
         {{ comparable('rival', family_day) }}
     from ranked_exports
     inner join stretches using ({{ family_day }}, period_start)
-    where export_rank = 1
+    where ranked_exports.export_rank = 1
 ),
 
 schemes as (

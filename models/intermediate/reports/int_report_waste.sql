@@ -30,6 +30,7 @@ writes as (
 ),
 
 -- Reads within reach are those begun before its end, less those over by its start: two running sums.
+-- noqa: disable=LT09,LT14,AL08
 moments as (
     select scope_key, start_ms + 1 as at_ms, quantity as begun, 0 as ended, null as start_ms, null as end_ms, 0 as side
     from lines
@@ -41,14 +42,22 @@ moments as (
     union all
     select scope_key, start_ms, 0, 0, start_ms, end_ms, -1 from writes
 ),
+-- noqa: enable=LT09,LT14,AL08
+
+running as (
+    select
+        {{ listed(['scope_key', 'start_ms', 'end_ms', 'side']) }},
+        sum(begun) over so_far as begun,
+        sum(ended) over so_far as ended
+    from moments
+    window so_far as (partition by scope_key order by at_ms, abs(side) rows unbounded preceding)
+),
 
 reachable as (
-    select scope_key, start_ms, end_ms, {{ total('case side when 1 then begun else -ended end') }} as read_tokens
-    from (
-        select scope_key, start_ms, end_ms, side, sum(begun) over so_far as begun, sum(ended) over so_far as ended
-        from moments
-        window so_far as (partition by scope_key order by at_ms, abs(side) rows unbounded preceding)
-    ) as running
+    select
+        {{ listed(['scope_key', 'start_ms', 'end_ms']) }},
+        {{ total('case side when 1 then begun else -ended end') }} as read_tokens
+    from running
     where side != 0
     group by scope_key, start_ms, end_ms
 ),
@@ -64,11 +73,8 @@ unread as (
             else greatest(writes.write_tokens - reachable.read_tokens - writes.short_tokens, 0)
         end as unread_tokens
     from lines
-    inner join writes
-        on lines.scope_key = writes.scope_key and lines.start_ms = writes.start_ms and lines.end_ms = writes.end_ms
-    inner join reachable
-        on lines.scope_key = reachable.scope_key and lines.start_ms = reachable.start_ms
-        and lines.end_ms = reachable.end_ms
+    inner join writes on {{ equal_on(['scope_key', 'start_ms', 'end_ms'], 'lines', 'writes') }}
+    inner join reachable on {{ equal_on(['scope_key', 'start_ms', 'end_ms'], 'lines', 'reachable') }}
     where lines.kind like 'cache_write%' and writes.write_tokens > reachable.read_tokens
 )
 

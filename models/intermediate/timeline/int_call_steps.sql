@@ -10,7 +10,8 @@ with recent as {{ inlined() }} (
         -- A conversation may resume after any pause, so all of its earlier calls take part.
         select * from {{ ref('int_calls') }}
         where started_at < {{ tail.lead_in }} and conversation_id in (
-            select later.conversation_id from {{ ref('int_calls') }} as later where later.started_at >= {{ tail.start }}
+            select later.conversation_id from {{ ref('int_calls') }} as later
+            where later.started_at >= {{ tail.start }}
         )
     {% endif %}
 ),
@@ -61,21 +62,23 @@ mixed as (
     having min(scope_key) != max(scope_key)
 ),
 
+turns as (
+    select
+        call_key,
+        scope_key != lead(scope_key) over conversation as is_switched_away,
+        scope_key != lag(scope_key) over conversation as is_switched_to,
+        lead(at_ms) over conversation - at_ms as switch_ahead_ms,
+        at_ms - lag(at_ms) over conversation as switch_gap_ms,
+        lag(end_tokens) over conversation as switch_tokens
+    from calls
+    -- An advisor or a fallback works beside the conversation's model, and does not replace it.
+    where iteration <= 1 and stream_key in (select mixed.stream_key from mixed)
+    window conversation as (partition by stream_key order by {{ order }})
+),
+
 -- The first and last calls of each stretch on one model.
 switches as (
-    select * from (
-        select
-            call_key,
-            scope_key != lead(scope_key) over conversation as is_switched_away,
-            scope_key != lag(scope_key) over conversation as is_switched_to,
-            lead(at_ms) over conversation - at_ms as switch_ahead_ms,
-            at_ms - lag(at_ms) over conversation as switch_gap_ms,
-            lag(end_tokens) over conversation as switch_tokens
-        from calls
-        -- An advisor or a fallback works beside the conversation's model, and does not replace it.
-        where iteration <= 1 and stream_key in (select mixed.stream_key from mixed)
-        window conversation as (partition by stream_key order by {{ order }})
-    ) as neighbours
+    select * from turns
     where is_switched_away or is_switched_to
 ),
 
@@ -95,18 +98,7 @@ steps as (
         end as changed_setting,
         lead(at_ms) over stream - at_ms as ahead_ms,
         lead(read_tokens) over stream as next_read_tokens,
-        -- The shortest time in which three calls in a row, this among them, read nothing.
-        least(
-            {% for first, last in [('lag(unread_at_ms, 2)', none), ('lag(unread_at_ms)', 'lead(unread_at_ms)'),
-                (none, 'lead(unread_at_ms, 2)')] %}
-                coalesce(
-                    {{ last ~ ' over stream' if last else 'unread_at_ms' }}
-                    - {{ first ~ ' over stream' if first else 'unread_at_ms' }}
-                    + 0 * {{ ['lag(unread_at_ms) over stream', 'unread_at_ms', 'lead(unread_at_ms) over stream'][loop.index0] }},
-                    {{ never_ms() }}
-                ){{ ',' if not loop.last }}
-            {% endfor %}
-        ) as cold_run_ms,
+        {{ cold_run_ms('stream') }} as cold_run_ms,
         -- Without ids, equal hits before and after a call show the prefix that it should have read.
         case
             when {{ nearest('lag', 'hit_tokens') }} over stream = {{ nearest('lead', 'hit_tokens') }} over stream
@@ -117,14 +109,16 @@ steps as (
         first_value(uncached_tokens + read_tokens + write_tokens) over so_far as opening_tokens,
         first_value(read_tokens) over so_far as opening_read_tokens
     from calls
-    window stream as (partition by stream_key, scope_key order by {{ order }}), so_far as (stream rows unbounded preceding)
+    window
+        stream as (partition by stream_key, scope_key order by {{ order }}),
+        so_far as (stream rows unbounded preceding)
 )
 
 select
     {{ listed(['call_key', 'context_id', 'request_id', 'iteration', 'started_at', 'at_ms'] + counts(), 'steps') }},
     {{ listed(['reported_cost_usd'] + call_details(), 'steps') }},
-    {{ listed(['end_tokens', 'ttl_ms', 'cold_ms', 'previous_ttl_ms', 'previous_cold_ms', 'changed_setting'], 'steps') }},
-    {{ listed(['previous_end_tokens', 'previous_read_tokens', 'steady_read_tokens'], 'steps') }},
+    {{ listed(['end_tokens', 'ttl_ms', 'cold_ms', 'previous_ttl_ms', 'previous_cold_ms'], 'steps') }},
+    {{ listed(['changed_setting', 'previous_end_tokens', 'previous_read_tokens', 'steady_read_tokens'], 'steps') }},
     case when steps.conversation_id is not null or steps.gap_ms <= {{ horizon_ms() }} then steps.gap_ms end as gap_ms,
     -- A sibling of the previous call reads the same entry, which had to outlive that call's pause too.
     case

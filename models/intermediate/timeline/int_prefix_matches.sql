@@ -10,7 +10,8 @@ with calls as (
         contexts.short_ttl_ms,
         coalesce(contexts.long_ttl_ms, contexts.short_ttl_ms) as long_ttl_ms,
         coalesce(steps.ttl_ms, contexts.short_ttl_ms) as ttl_ms,
-        case when steps.conversation_id is not null then {{ hash_key(['steps.conversation_id']) }} end as conversation_key,
+        case when steps.conversation_id is not null then {{ hash_key(['steps.conversation_id']) }} end
+            as conversation_key,
         steps.conversation_id is null or steps.gap_ms is null as is_first,
         -- A call that extends its own conversation needs no match, and any that it found would be chance.
         steps.conversation_id is null or steps.write_tokens = 0
@@ -31,7 +32,8 @@ uses as (
     ] %}
         {{ 'union all' if not loop.first }}
         select
-            call_key, started_at, at_ms, scope_key, conversation_key, is_loose, is_first, cold_ms, read_tokens, end_tokens,
+            {{ listed(['call_key', 'started_at', 'at_ms', 'scope_key', 'conversation_key']) }},
+            {{ listed(['is_loose', 'is_first', 'cold_ms', 'read_tokens', 'end_tokens']) }},
             {{ kind == 'read' }} as is_read,
             {{ length }} as prefix_tokens,
             {{ ttl }} as ttl_ms
@@ -57,10 +59,11 @@ neighbours as (
         {{ nearest('lead', 'case when is_read and is_loose then coalesce(conversation_key, 0) end') }} over prefix
         = conversation_key as is_read_at_home
     from uses
-    where exists (
-        select 1 from uses as loose
-        where loose.is_loose and loose.scope_key = uses.scope_key and loose.prefix_tokens = uses.prefix_tokens
-    )
+    where
+        exists (
+            select 1 from uses as loose
+            where loose.is_loose and loose.scope_key = uses.scope_key and loose.prefix_tokens = uses.prefix_tokens
+        )
     window prefix as (partition by scope_key, prefix_tokens order by at_ms, is_read, call_key)
 ),
 
@@ -77,7 +80,8 @@ findings as (
                 and (next_read_ms <= ttl_ms or (is_read_at_home and next_read_ms <= {{ horizon_ms() }}))
                 then prefix_tokens - read_tokens
         end as matched_tokens,
-        case when not is_read and prefix_tokens = end_tokens and is_rewritten then next_use_ms end as rewritten_after_ms,
+        case when not is_read and prefix_tokens = end_tokens and is_rewritten then next_use_ms end
+            as rewritten_after_ms,
         case when is_read and is_loose then previous_use_ms end as read_idle_ms,
         case when is_loose and prefix_tokens = end_tokens then next_use_ms end as next_use_ms,
         case when not is_read and is_loose and prefix_tokens = end_tokens and repeats_previous then previous_use_ms end
@@ -88,6 +92,7 @@ findings as (
         cast(null as bigint) as spanned_tokens,
         cast(null as bigint) as shared_idle_ms
     from neighbours
+    -- noqa: disable=LT09
     union all
     select writer_key, writer_started_at, null, null, null, null, null, null, spanned_tokens, null from spans
     union all
@@ -95,6 +100,7 @@ findings as (
     union all
     select call_key, started_at, null, null, null, null, null, null, null, shared_idle_ms from shared_prefix_ages
 ),
+-- noqa: enable=LT09
 
 {% set measures = [
     'matched_tokens', 'spanned_tokens', 'rewritten_after_ms', 'read_idle_ms', 'next_use_ms', 'rewrite_idle_ms',
@@ -104,7 +110,9 @@ matches as (
     select
         call_key,
         min(started_at) as started_at,
-        {% for measure in measures %} max({{ measure }}) as {{ measure }}, {% endfor %}
+        {% for measure in measures %}
+            max({{ measure }}) as {{ measure }},
+        {% endfor %}
         coalesce(bool_or(is_parallel), false) as is_parallel
     from findings
     where coalesce({{ listed(measures) }}) is not null

@@ -5,7 +5,8 @@ with calls as (
     select
         *,
         conversation_id is not null as has_id,
-        read_tokens + write_tokens = 0 and (needs_opt_in or bills_writes or prompt_tokens < minimum_tokens) as is_uncached,
+        read_tokens + write_tokens = 0 and (needs_opt_in or bills_writes or prompt_tokens < minimum_tokens)
+            as is_uncached,
         -- A call that only read shows no lifetime, but the same client chose this one's.
         coalesce(previous_ttl_ms, ttl_ms, short_ttl_ms) as lifetime_ms,
         -- Going back to a model is no switch while that model still holds the conversation.
@@ -29,8 +30,12 @@ linked as (
             when not has_timeline or iteration > 1 or explicit_cache is not null or follows = 'clear' then null
             when is_switch then 'model_switch'
             when has_id and gap_ms is not null then 'conversation'
-            when rewrite_idle_ms is not null and (is_parallel or read_tokens = 0 or read_idle_ms is null
-                or steady_read_tokens is not null or read_tokens = previous_read_tokens) then 'prefix_length'
+            when rewrite_idle_ms is not null
+                and (
+                    is_parallel or read_tokens = 0 or read_idle_ms is null
+                    or steady_read_tokens is not null or read_tokens = previous_read_tokens
+                )
+                then 'prefix_length'
             when has_id or read_tokens > 0 then null
             when steady_read_tokens <= prompt_tokens then 'neighbours'
             when gap_ms <= lifetime_ms and previous_read_tokens = 0 and cold_run_ms <= 2 * lifetime_ms then 'sender'
@@ -72,8 +77,11 @@ diagnosed as (
             when is_switch then 'model_switched'
             when expected_tokens < minimum_tokens then 'below_minimum'
             when setting is not null then 'settings_changed'
-            when is_parallel or (miss_method = 'conversation' and gap_ms < previous_cold_ms
-                and read_tokens = previous_read_tokens and not coalesce(cold_run_ms >= previous_cold_ms, false))
+            when is_parallel
+                or (
+                    miss_method = 'conversation' and gap_ms < previous_cold_ms and read_tokens = previous_read_tokens
+                    and not coalesce(cold_run_ms >= previous_cold_ms, false)
+                )
                 then 'concurrent'
             when read_tokens > 0 or cold_run_ms <= 2 * lifetime_ms then 'prefix_changed'
             else 'unexplained'

@@ -7,8 +7,8 @@ with joined as (
         {{ listed(['matched_tokens', 'spanned_tokens', 'rewritten_after_ms', 'read_idle_ms'], 'matches') }},
         {{ listed(['next_use_ms', 'rewrite_idle_ms', 'shared_idle_ms'], 'matches') }},
         coalesce(matches.is_parallel, false) as is_parallel,
-        {{ listed(['has_timeline', 'short_ttl_ms', 'long_ttl_ms', 'minimum_tokens', 'granularity_tokens'], 'contexts') }},
-        {{ listed(['bills_writes', 'needs_opt_in', 'reads_refresh_long_ttl'], 'contexts') }},
+        {{ listed(['has_timeline', 'short_ttl_ms', 'long_ttl_ms', 'minimum_tokens'], 'contexts') }},
+        {{ listed(['granularity_tokens', 'bills_writes', 'needs_opt_in', 'reads_refresh_long_ttl'], 'contexts') }},
         steps.uncached_tokens + steps.read_tokens + steps.write_tokens as prompt_tokens,
         {{ clamp('ends.last_call_ms - steps.at_ms', horizon_ms()) }} as watched_ms,
         -- Of several calls that write one entry, only the last can be read.
@@ -40,16 +40,15 @@ unread as (
 
 fates as (
     select
-        *,
         {% for life in ['short', 'long'] %}
             {% set ttl = 'coalesce(' ~ life ~ '_ttl_ms, short_ttl_ms)' %}
             case when has_timeline and watched_ms >= {{ ttl }} then unread_{{ life }}_tokens else 0 end
                 as wasted_{{ life }}_tokens,
             case when has_timeline and watched_ms < {{ ttl }} then unread_{{ life }}_tokens else 0 end
                 as open_{{ life }}_tokens,
-            case when has_timeline then 0 else unread_{{ life }}_tokens end as unknown_{{ life }}_tokens
-            {{- ',' if loop.first }}
+            case when has_timeline then 0 else unread_{{ life }}_tokens end as unknown_{{ life }}_tokens,
         {% endfor %}
+        *
     from unread
 )
 

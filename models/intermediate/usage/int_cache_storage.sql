@@ -27,11 +27,17 @@ readers as (
         call_key,
         max_by(cache_name, recency) as cache_name
     from (
-        select calls.call_key, caches.cache_name, caches.recency
+        select
+            calls.call_key,
+            caches.cache_name,
+            caches.recency
         from calls
         inner join caches on calls.explicit_cache = caches.cache_name
         union all
-        select calls.call_key, caches.cache_name, caches.recency
+        select
+            calls.call_key,
+            caches.cache_name,
+            caches.recency
         from calls
         inner join caches on calls.model = caches.model and calls.read_tokens = caches.token_count
         where calls.explicit_cache is null and calls.at_ms between caches.start_ms and caches.end_ms
@@ -51,14 +57,17 @@ reads as (
     group by readers.cache_name, calls.usage_date
 ),
 
+days as (
+    select distinct {{ listed(['usage_date', 'start_ms', 'end_ms']) }} from {{ ref('int_days') }}
+),
+
 stored as (
     select
         caches.*,
         days.usage_date,
         least(caches.end_ms, days.end_ms) - greatest(caches.start_ms, days.start_ms) as stored_ms
     from caches
-    inner join (select distinct usage_date, start_ms, end_ms from {{ ref('int_days') }}) as days
-        on caches.start_ms < days.end_ms and caches.end_ms > days.start_ms
+    inner join days on caches.start_ms < days.end_ms and caches.end_ms > days.start_ms
 ),
 
 priced as (
@@ -83,12 +92,18 @@ priced as (
 ),
 
 costs as (
-    select *, {{ usd('token_hours * storage_rate') }} as storage_cost_usd from priced
+    select
+        *,
+        {{ usd('token_hours * storage_rate') }} as storage_cost_usd
+    from priced
 ),
 
 -- A cache is judged over its whole life, so that a quiet night between busy days is not waste.
 losses as (
-    select *, sum(storage_cost_usd - read_savings_usd) over (partition by cache_name) as loss_usd from costs
+    select
+        *,
+        sum(storage_cost_usd - read_savings_usd) over (partition by cache_name) as loss_usd
+    from costs
 )
 
 select

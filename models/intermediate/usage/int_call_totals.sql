@@ -5,7 +5,8 @@
     'is_miss_a_bound'
 ] %}
 {% set summed = counts() + ledger_counts() + prefix_columns('rebuilt') + prefix_columns('baseline')
-    + prefix_columns('trimmed') + ['missed_tokens', 'short_ttl_reads', 'long_ttl_reads', 'keep_alive_reads', 'ping_tokens'] %}
+    + prefix_columns('trimmed')
+    + ['missed_tokens', 'short_ttl_reads', 'long_ttl_reads', 'keep_alive_reads', 'ping_tokens'] %}
 
 with sizes as (
     select
@@ -17,14 +18,18 @@ with sizes as (
 select
     {{ listed(keys) }},
     sizes.least_prompt_tokens,
-    min(started_at) as started_at,
+    min(calls.started_at) as started_at,
     count(*) as request_count,
-    count(baseline_tokens) as conversation_call_count,
-    {% for column in summed %} {{ total(column) }} as {{ column }}, {% endfor %}
-    {% for rate in rate_columns() %} max({{ rate }}) as {{ rate }}, {% endfor %}
-    sum(reported_cost_usd) as reported_cost_usd
+    count(calls.baseline_tokens) as conversation_call_count,
+    {% for column in summed %}
+        {{ total(column) }} as {{ column }},
+    {% endfor %}
+    {% for rate in rate_columns() %}
+        max(calls.{{ rate }}) as {{ rate }},
+    {% endfor %}
+    sum(calls.reported_cost_usd) as reported_cost_usd
 from {{ ref('int_priced_calls') }} as calls
 left join sizes on calls.prompt_tokens >= sizes.least_prompt_tokens and calls.prompt_tokens < sizes.end_prompt_tokens
-{% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}
+{% if not tail.is_whole %} where calls.started_at >= {{ tail.start }} {% endif %}
 -- Prompt sizes stay apart wherever any model's price changes with size, for fct_model_comparison.
 group by {{ listed(keys) }}, sizes.least_prompt_tokens

@@ -11,15 +11,27 @@ with usage as (
 ),
 
 seen as (
-    select source, usage_month, count(distinct user_name) as user_count, count(distinct usage_date) as active_days
+    select
+        source,
+        usage_month,
+        count(distinct user_name) as user_count,
+        count(distinct usage_date) as active_days
     from usage
     group by source, usage_month
 ),
 
 extents as (
-    select source, min(usage_month) as first_month, max(usage_month) as last_month, min(platform) as platform
+    select
+        source,
+        min(usage_month) as first_month,
+        max(usage_month) as last_month,
+        min(platform) as platform
     from usage
     group by source
+),
+
+calendar as (
+    select distinct {{ month_of('usage_date') }} as usage_month from {{ ref('int_days') }}
 ),
 
 -- A plan is paid for in a month without usage too, as far as the logs reach.
@@ -33,13 +45,17 @@ months as (
         plans.monthly_fee_usd
     from {{ source('raw', 'sources') }} as plans
     inner join extents on plans.source = extents.source
-    inner join (select distinct {{ month_of('usage_date') }} as usage_month from {{ ref('int_days') }}) as calendar
-        on calendar.usage_month between extents.first_month and extents.last_month
+    inner join calendar on calendar.usage_month between extents.first_month and extents.last_month
     left join seen on plans.source = seen.source and calendar.usage_month = seen.usage_month
 ),
 
 teams as (
-    select source, usage_month, team, platform, {{ sums(['cost_usd', 'unpriced_tokens']) }}
+    select
+        source,
+        usage_month,
+        team,
+        platform,
+        {{ sums(['cost_usd', 'unpriced_tokens']) }}
     from usage
     group by source, usage_month, team, platform
 )

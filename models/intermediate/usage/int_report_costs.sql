@@ -29,12 +29,14 @@ counted as (
             when not is_bill then case when kind = 'unitemised' then 0 else left_quantity end
             when kind in ('fee', 'credit', 'storage', 'web_search') then 0
             when quantity is not null then round(quantity * coalesce({{ ratio('left_amount', 'amount') }}, 1))
-            else round(1000000 * {{ ratio('left_amount', 'kind_rate') }}
-                * case when rate_basis = 'list' then coalesce({{ ratio('list_amount', 'amount') }}, 1) else 1 end)
+            else round(
+                1000000 * {{ ratio('left_amount', 'kind_rate') }}
+                * case when rate_basis = 'list' then coalesce({{ ratio('list_amount', 'amount') }}, 1) else 1 end
+            )
         end as bigint) as tokens,
         case
-            when is_bill then case when kind_rate is not null or kind in ('fee', 'credit', 'storage', 'web_search')
-                then 'rates' else 'reported' end
+            when is_bill and (kind_rate is not null or kind in ('fee', 'credit', 'storage', 'web_search')) then 'rates'
+            when is_bill then 'reported'
             when input_rate is null and has_reported_cost then 'reported'
             when input_rate is not null and (kind_rate is not null or kind not like 'cache%') then 'rates'
             else 'none'
@@ -50,7 +52,7 @@ widened as (
             'write_tokens': ['cache_write_short', 'cache_write_long'], 'long_write_tokens': ['cache_write_long'],
             'audio_tokens': ['audio'], 'audio_read_tokens': ['audio_read'], 'web_search_count': ['web_search']
         }.items() %}
-            case when kind in ('{{ kinds | join("', '") }}') or tokens is null then tokens else 0 end as {{ column }},
+            case when kind in {{ one_of(kinds) }} or tokens is null then tokens else 0 end as {{ column }},
         {% endfor %}
         {% for life in ['short', 'long'] %}
             {% for fate, tokens in {
@@ -78,17 +80,16 @@ select
     case when not is_on_plan then account end as report_account,
     is_bill or (pricing = 'rates' and (is_rate_uncertain or hides_reads or hides_writes or hides_lifetime))
         as is_estimate,
-    case when is_bill and kind = 'storage' then left_amount when pricing != 'none' then 0 end as storage_cost_usd,
     {% for name, computed in cost_parts().items() %}
         {% if name in billed_kinds %}
             case
                 when not is_bill then {{ computed }}
-                when kind in ('{{ billed_kinds[name] | join("', '") }}') then left_amount
+                when kind in {{ one_of(billed_kinds[name]) }} then left_amount
                 when kind != 'unitemised' then {{ money(0) }}
-            end
+            end as {{ name }},
         {% else %}
-            {{ computed }}
+            {{ computed }} as {{ name }},
         {% endif %}
-            as {{ name }}{{ ',' if not loop.last }}
     {% endfor %}
+    case when is_bill and kind = 'storage' then left_amount when pricing != 'none' then 0 end as storage_cost_usd
 from widened

@@ -9,7 +9,8 @@ with traffic as (
         model,
         least_prompt_tokens,
         {{ sums(['uncached_tokens', 'read_tokens', 'write_tokens', 'long_write_tokens', 'output_tokens']) }},
-        sum(uncached_cost_usd + read_cost_usd + short_write_cost_usd + long_write_cost_usd + output_cost_usd) as cost_usd
+        sum(uncached_cost_usd + read_cost_usd + short_write_cost_usd + long_write_cost_usd + output_cost_usd)
+            as cost_usd
     from {{ ref('int_call_costs') }}
     where pricing = 'rates' and not (hides_reads or hides_writes)
     group by 1, 2, 3, 4, 5
@@ -21,7 +22,9 @@ latest as (
 
 -- Every model on the same platform, and the models in use on other platforms.
 others as (
-    select rates.*, 'rates' as pricing
+    select
+        rates.*,
+        'rates' as pricing
     from {{ ref('int_rates') }} as rates
     cross join latest
     where rates.service_tier = 'standard' and rates.region = 'global' and not rates.is_peak
@@ -37,7 +40,8 @@ repriced as (
         others.model as other_model,
         {{ cost([
             ('uncached_tokens', 'input_rate'), ('read_tokens', 'read_rate'), ('output_tokens', 'output_rate'),
-            ('write_tokens - long_write_tokens', 'write_rate'), ('long_write_tokens', 'coalesce(long_write_rate, write_rate)')
+            ('write_tokens - long_write_tokens', 'write_rate'),
+            ('long_write_tokens', 'coalesce(long_write_rate, write_rate)')
         ]) }} as other_cost_usd
     from traffic
     inner join others on traffic.least_prompt_tokens between others.min_prompt_tokens and others.max_prompt_tokens

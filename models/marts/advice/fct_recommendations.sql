@@ -30,11 +30,12 @@ rivals as (
 
 chosen as (
     select * from rivals
-    where case
-        when action in ('use_short_ttl', 'disable_caching') then cheaper_writes_usd > repairs_usd
-        when kind = 'repair' and not is_upper_bound then repairs_usd >= cheaper_writes_usd
-        else true
-    end
+    where
+        case
+            when action in ('use_short_ttl', 'disable_caching') then cheaper_writes_usd > repairs_usd
+            when kind = 'repair' and not is_upper_bound then repairs_usd >= cheaper_writes_usd
+            else true
+        end
 ),
 
 -- The most particular remedy: for the agent, else for the model's maker, else for anyone.

@@ -20,23 +20,26 @@ usage as (
     left join {{ ref('int_coverage') }} as coverage on usage.context_id = coverage.context_id
 ),
 
+sides as (
+    select {{ listed([day, key_form('api_key') ~ ' as key_form', 'true as has_providers_key', 'true as is_bill']) }}
+    from bills
+    where not (is_overhead or is_for_call)
+    union all
+    select {{ listed([day, key_form('api_key'), 'has_providers_key', 'false']) }} from usage
+    where origin != 'bill'
+),
+
 -- Where the bill and all the usage name keys in one form, each key's bill goes to that key's usage.
 billed_days as (
     select
         {{ day }},
         bool_and(has_providers_key) and min(key_form) = max(key_form) and min(key_form) != 'none' as is_by_key
-    from (
-        select {{ listed([day, key_form('api_key') ~ ' as key_form', 'true as has_providers_key', 'true as is_bill']) }}
-        from bills
-        where not (is_overhead or is_for_call)
-        union all
-        select {{ listed([day, key_form('api_key'), 'has_providers_key', 'false']) }} from usage
-        where origin != 'bill'
-    ) as sides
-    group by {{ day }}
+    from sides
+    group by 1, 2, 3
     having bool_or(is_bill)
 ),
 
+-- noqa: disable=RF02
 -- A pool is billed dollars that one set of weights shares out: a model's day, a day's searches, a whole day, or a
 -- month's fees.
 pools as (
@@ -113,7 +116,8 @@ charges as (
         {{ share('amount', 'coalesce(weight, 1)', pool ~ ', kind, pools.team', 'usage_team') }} as amount,
         0 as unpriced_tokens
     from pools
-    left join (select * from shares where weight > 0) as shares using ({{ pool }})
+    left join (select * from shares where weight > 0) as shares using ({{ pool }})  -- noqa: ST05,LT14
+    -- noqa: disable=LT09
     union all
     select usage_date, team, platform, 'billed', case when is_overhead then kind else 'usage' end, amount, 0
     from bills
@@ -121,14 +125,16 @@ charges as (
     union all
     select usage_date, team, platform, 'estimate', 'usage', cost_usd, unpriced_tokens
     from matched
-    where billed_usd is null and cost_basis != 'subscription' and origin != 'bill' and not exists (
-        select 1 from pools
-        where pools.kind = 'usage' and pools.pool_date = matched.report_date and pools.platform = matched.platform
-            and pools.account = matched.account and pools.api_key = matched.api_key
-    )
+    where billed_usd is null and cost_basis != 'subscription' and origin != 'bill'
+        and not exists (
+            select 1 from pools
+            where pools.kind = 'usage' and pools.pool_date = matched.report_date
+                and {{ equal_on(['platform', 'account', 'api_key'], 'pools', 'matched') }}
+        )
     union all
     select usage_month, team, platform, 'subscription', 'fee', fee_usd, 0 from {{ ref('int_plan_fees') }}
 )
+-- noqa: enable=LT09,RF02
 
 select
     {{ month_of('charge_date') }} as usage_month,

@@ -31,10 +31,11 @@ sides as (
         null as amount,
         {{ listed(['unpriced_tokens', 'computed_usd', 'is_from_bill']) }}
     from computed
-    where (computed_usd != 0 or unpriced_tokens > 0) and exists (
-        select 1 from {{ ref('int_bills') }} as bills
-        where bills.platform = computed.platform and bills.account = computed.account
-    )
+    where (computed_usd != 0 or unpriced_tokens > 0)
+        and exists (
+            select 1 from {{ ref('int_bills') }} as bills
+            where bills.platform = computed.platform and bills.account = computed.account
+        )
 ),
 
 -- Our figures are summed to the detail that the day's bill has.
@@ -43,7 +44,8 @@ models as (
         *,
         case
             when bool_and(names_model or kind in ('fee', 'credit', 'web_search')) over (partition by {{ day }})
-                and bool_and(names_model) over (partition by {{ day }}, kind) then model
+                and bool_and(names_model) over (partition by {{ day }}, kind)
+                then model
             else 'all'
         end as model_cell
     from sides
@@ -54,7 +56,8 @@ cells as (
         *,
         case
             when kind not in ('fee', 'credit')
-                and bool_or(kind = 'unitemised') over (partition by {{ day }}, model_cell) then 'all'
+                and bool_or(kind = 'unitemised') over (partition by {{ day }}, model_cell)
+                then 'all'
             else kind
         end as token_kind,
         count(amount) over (partition by {{ day }}) > 0 as is_day_billed,
@@ -79,7 +82,10 @@ totals as (
 ),
 
 compared as (
-    select *, case when is_comparable then coalesce(billed_amount, 0) end as billed_usd from totals
+    select
+        *,
+        case when is_comparable then coalesce(billed_amount, 0) end as billed_usd
+    from totals
 )
 
 select

@@ -2,6 +2,10 @@
     'wasted_short_tokens', 'wasted_long_tokens', 'missed_tokens'
 ] %}
 {% set keys = ['conversation_id', 'context_id', 'team', 'cost_basis', 'pricing', 'rate_id'] %}
+{% set labels = [
+    'source', 'team', 'provider', 'platform', 'model', 'cost_basis', 'workload', 'agent', 'thread', 'user_name',
+    'project'
+] %}
 {% set events = {
     'request_count': 'true',
     'miss_count': 'miss_cause is not null',
@@ -21,14 +25,21 @@ with parts as (
         min_by(baseline_tokens, at_ms) as baseline_tokens,
         max(prompt_tokens) as peak_prompt_tokens,
         max(coalesce(switch_gap_ms, gap_ms)) as longest_gap_ms,
-        {% for name, condition in events.items() %} count(*) filter (where {{ condition }}) as {{ name }}, {% endfor %}
-        {% for column in summed %} {{ total(column) }} as {{ column }}, {% endfor %}
+        {% for name, condition in events.items() %}
+            count(*) filter (where {{ condition }}) as {{ name }},
+        {% endfor %}
+        {% for column in summed %}
+            {{ total(column) }} as {{ column }},
+        {% endfor %}
         {% for event in ['compaction', 'clear'] %}
             {% for column in ['write_tokens', 'long_write_tokens'] %}
-                {{ total("case when follows = '" ~ event ~ "' then " ~ column ~ ' else 0 end') }} as {{ event }}_{{ column }},
+                {{ total("case when follows = '" ~ event ~ "' then " ~ column ~ ' else 0 end') }}
+                    as {{ event }}_{{ column }},
             {% endfor %}
         {% endfor %}
-        {% for rate in rate_columns() %} max({{ rate }}) as {{ rate }}, {% endfor %}
+        {% for rate in rate_columns() %}
+            max({{ rate }}) as {{ rate }},
+        {% endfor %}
         sum(reported_cost_usd) as reported_cost_usd
     from {{ ref('int_priced_calls') }}
     where conversation_id is not null
@@ -38,16 +49,17 @@ with parts as (
 costs as (
     select
         parts.*,
-        {{ listed(['source', 'provider', 'platform', 'model', 'hides_reads', 'hides_writes'] + call_labels(), 'contexts') }},
+        {{ listed(['source', 'provider', 'platform', 'model', 'hides_reads', 'hides_writes'], 'contexts') }},
+        {{ listed(call_labels(), 'contexts') }},
         {{ select_as(cost_parts()) }}
     from parts
     inner join {{ ref('int_contexts') }} as contexts on parts.context_id = contexts.context_id
 ),
 
-{% set labels = ['source', 'team', 'provider', 'platform', 'model', 'cost_basis', 'workload', 'agent', 'thread', 'user_name', 'project'] %}
 measures as (
     select
-        {{ listed(['conversation_id', 'first_ms', 'started_at', 'last_call_at', 'usage_date', 'baseline_tokens'] + labels) }},
+        {{ listed(['conversation_id', 'first_ms', 'started_at', 'last_call_at', 'usage_date', 'baseline_tokens']) }},
+        {{ listed(labels) }},
         {{ listed(['peak_prompt_tokens', 'longest_gap_ms', 'missed_tokens'] + (events | list)) }},
         {{ select_as(usage_measures()) }},
         case when not hides_writes then {{ premium('wasted_short_tokens', 'wasted_long_tokens') }} end as wasted_usd,

@@ -1,79 +1,76 @@
-{% set workload = 'team, model, workload' %}
-
 with limits as (
     select * from {{ source('raw', 'alert_settings') }}
 ),
 
 days as (
-    select
-        usage.usage_date, usage.team, usage.model, contexts.workload,
-        {{ quotient(epoch_ms('cast(usage.usage_date as timestamp)'), 86400000) }} as day_number,
-        {{ sums(['request_count', 'cache_read_tokens', 'total_input_tokens', 'wasted_usd', 'input_cost_usd']) }},
-        -- A write that is still open may yet pay for itself.
-        sum(usage.net_savings_usd + usage.open_usd) as net_savings_usd,
-        {{ ratio('sum(usage.cache_read_tokens)', 'sum(usage.total_input_tokens)') }} as hit_rate
-    from {{ ref('int_usage') }} as usage
-    inner join {{ ref('int_contexts') }} as contexts on usage.context_id = contexts.context_id
-    group by 1, 2, 3, 4, 5
-),
-
-compared as (
-    select
-        *,
-        count(hit_rate) over history as history_days,
-        {{ ratio('sum(cache_read_tokens) over history', 'sum(total_input_tokens) over history') }} as usual_hit_rate,
-        round(stddev_samp(hit_rate) over history, 9) as hit_rate_spread,
-        avg(cast(total_input_tokens as double)) over history as usual_tokens,
-        {{ ratio('sum(wasted_usd) over history', 'sum(input_cost_usd) over history') }} * cast(input_cost_usd as double)
-            as usual_waste,
-        cast(max(wasted_usd) over history as double) as worst_waste
-    from days
-    window history as (partition by {{ workload }} order by day_number range between 14 preceding and 1 preceding)
+    select * from {{ ref('int_workload_days') }}
 ),
 
 -- A small sample, such as the first hours of an unfinished day, proves nothing.
 sampled as (
-    select compared.*, limits.hit_rate_drop, limits.waste_factor, limits.least_usd
-    from compared
+    select
+        days.*,
+        limits.hit_rate_drop,
+        limits.waste_factor,
+        limits.least_usd
+    from days
     cross join limits
-    where compared.history_days >= 3
-        and coalesce(compared.request_count, limits.least_requests) >= limits.least_requests
-        and compared.total_input_tokens >= greatest(compared.usual_tokens / 4, limits.least_tokens)
+    where days.history_days >= 3
+        and coalesce(days.request_count, limits.least_requests) >= limits.least_requests
+        and days.total_input_tokens >= greatest(days.usual_tokens / 4, limits.least_tokens)
 ),
 
 bills as (
-    select usage_date, platform, sum(difference_usd) as difference_usd, sum(billed_usd) as billed_usd
+    select
+        usage_date,
+        platform,
+        sum(difference_usd) as difference_usd,
+        sum(billed_usd) as billed_usd
     from {{ ref('fct_reconciliation') }} as lines
     -- The latest day of a bill is still growing.
-    where difference_usd is not null and usage_date < (
-        select max(later.usage_date) from {{ ref('int_bills') }} as later where later.platform = lines.platform
-    )
+    where difference_usd is not null
+        and usage_date < (
+            select max(later.usage_date) from {{ ref('int_bills') }} as later
+            where later.platform = lines.platform
+        )
     group by usage_date, platform
 ),
 
+ends as (
+    {% for table, end in [('calls', 'started_at'), ('usage_buckets', 'period_end'), ('billed_costs', 'period_end')] %}
+        {{ 'union all' if not loop.first }}
+        select
+            file_id,
+            max({{ end }}) as ended_at
+        from {{ source('raw', table) }}
+        group by file_id
+    {% endfor %}
+),
+
 sources as (
-    select files.source, cast(max(ends.ended_at) as date) as last_date
-    from (
-        {% for table, column in [('calls', 'started_at'), ('usage_buckets', 'period_end'), ('billed_costs', 'period_end')] %}
-            {{ 'union all' if not loop.first }}
-            select file_id, max({{ column }}) as ended_at from {{ source('raw', table) }} group by file_id
-        {% endfor %}
-    ) as ends
+    select
+        files.source,
+        cast(max(ends.ended_at) as date) as last_date
+    from ends
     inner join {{ source('raw', 'files') }} as files on ends.file_id = files.file_id
     where files.source in (select configured.source from {{ source('raw', 'sources') }} as configured)
     group by files.source
 ),
 
+-- noqa: disable=LT09,LT14,RF02
 alerts as (
     select
         usage_date as alert_date, 'hit_rate_drop' as alert, team, model, workload as subject,
         hit_rate as observed, usual_hit_rate as expected,
-        'The hit rate fell to ' || {{ percent('hit_rate') }} || ' from a usual ' || {{ percent('usual_hit_rate') }} as message
+        'The hit rate fell to ' || {{ percent('hit_rate') }} || ' from a usual ' || {{ percent('usual_hit_rate') }}
+            as message
     from sampled
     -- The fewer the calls, the more of a fall chance explains.
-    where usual_hit_rate - hit_rate > greatest(
-        cast(hit_rate_drop as double) + coalesce(1 / sqrt(nullif(request_count, 0)), 0), least(3 * hit_rate_spread, 0.5)
-    )
+    where usual_hit_rate - hit_rate
+        > greatest(
+            cast(hit_rate_drop as double) + coalesce(1 / sqrt(nullif(request_count, 0)), 0),
+            least(3 * hit_rate_spread, 0.5)
+        )
     union all
     select
         usage_date, 'waste_jump', team, model, workload, cast(wasted_usd as double), usual_waste,
@@ -100,22 +97,29 @@ alerts as (
         {{ with_commas('total_input_tokens') }} || ' input tokens have no team'
     from days
     -- One developer with no teams has nothing to assign.
-    where team = 'unassigned' and total_input_tokens > 0 and (
-        exists (select 1 from {{ source('raw', 'team_rules') }}) or exists (select 1 from days where team != 'unassigned')
-    )
+    where team = 'unassigned' and total_input_tokens > 0
+        and (
+            exists (select 1 from {{ source('raw', 'team_rules') }})
+            or exists (select 1 from days as others where others.team != 'unassigned')
+        )
     union all
     select
-        usage_date, 'bill_gap', null, null, platform, cast(billed_usd + difference_usd as double), cast(billed_usd as double),
-        'Usage comes to ' || {{ dollars('billed_usd + difference_usd') }} || ', and the bill to ' || {{ dollars('billed_usd') }}
+        usage_date, 'bill_gap', null, null, platform,
+        cast(billed_usd + difference_usd as double), cast(billed_usd as double),
+        'Usage comes to ' || {{ dollars('billed_usd + difference_usd') }}
+        || ', and the bill to ' || {{ dollars('billed_usd') }}
     from bills cross join limits
-    where abs(difference_usd) >= least_usd and {{ ratio('abs(difference_usd)', 'greatest(billed_usd, 0.01)') }} > bill_gap
+    where abs(difference_usd) >= least_usd
+        and {{ ratio('abs(difference_usd)', 'greatest(billed_usd, 0.01)') }} > bill_gap
     union all
     select
-        current_date, 'stale_source', null, null, source, {{ dbt.datediff('last_date', 'current_date', 'day') }}, stale_after_days,
+        current_date, 'stale_source', null, null, source,
+        {{ dbt.datediff('last_date', 'current_date', 'day') }}, stale_after_days,
         'Its last record is from ' || cast(last_date as varchar)
     from sources cross join limits
     where {{ add_days('last_date', 'stale_after_days') }} < current_date
 )
+-- noqa: enable=LT09,LT14,RF02
 
 select
     alert_date,

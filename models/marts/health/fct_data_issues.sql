@@ -49,15 +49,25 @@ short_reports as (
         > greatest(max(limits.least_usd), cast(bills.billed_usd as double) * max(limits.bill_gap))
 ),
 
+copies as (
+    select
+        *,
+        row_number() over (partition by source, content_digest, size order by file_id) as copy_number
+    from {{ source('raw', 'files') }}
+),
+
 -- A copy of a file has the same faults, and is not listed again.
 files as (
-    select * from (
-        select *, row_number() over (partition by source, content_digest, size order by file_id) as copy_number
-        from {{ source('raw', 'files') }}
-    ) as numbered
+    select * from copies
     where copy_number = 1 or content_digest = ''
 ),
 
+cited as (
+    select distinct source from {{ ref('int_rates') }}
+    where source like 'prices.csv%'
+),
+
+-- noqa: disable=LT09,LT14
 findings as (
     {% for issue, subject, condition in [
         ("'model_missing'", 'source', 'is_unpriced and not names_model'),
@@ -112,11 +122,13 @@ findings as (
     union all
     select 'unused_price_line', null, 'prices.csv, line ' || cast(line as varchar), null, 1, null
     from {{ source('raw', 'user_prices') }} as lines
-    where not exists (
-        select 1 from (select distinct source from {{ ref('int_rates') }} where source like 'prices.csv%') as cited
-        where strpos(cited.source || ' ', ' ' || cast(lines.line as varchar) || ' ') > 0
-    )
+    where
+        not exists (
+            select 1 from cited
+            where strpos(cited.source || ' ', ' ' || cast(lines.line as varchar) || ' ') > 0
+        )
 )
+-- noqa: enable=LT09,LT14
 
 select
     findings.issue,

@@ -8,4 +8,4 @@
 ){% endset %}
 {% set counted %}(select * from {{ ref('int_usage') }} where origin = 'report'){% endset %}
 select * from ({{ differing_sums(reported, counted, 'context_id', ['total_input_tokens', 'output_tokens']) }}) as lost
-where context_id not in (select context_id from {{ ref('int_report_remainders') }})
+where context_id not in (select covering.context_id from {{ ref('int_report_remainders') }} as covering)

@@ -9,6 +9,6 @@ where usage_date is null
     or net_savings_usd != no_cache_input_cost_usd - input_cost_usd - storage_cost_usd
     or (unpriced_tokens > 0 and cost_usd is not null)
     {% for column in [
-        'uncached_input_tokens', 'cache_read_tokens', 'read_back_tokens', 'wasted_tokens', 'open_tokens', 'unknown_tokens',
-        'missed_tokens'
+        'uncached_input_tokens', 'cache_read_tokens', 'read_back_tokens', 'wasted_tokens', 'open_tokens',
+        'unknown_tokens', 'missed_tokens'
     ] %} or {{ column }} < 0 {% endfor %}

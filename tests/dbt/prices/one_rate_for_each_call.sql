@@ -1,5 +1,7 @@
 -- Two rates that could match one call would double its cost.
-select earlier.rate_id, later.rate_id as overlapping_rate_id
+select
+    earlier.rate_id,
+    later.rate_id as overlapping_rate_id
 from {{ ref('int_rates') }} as earlier
 inner join {{ ref('int_rates') }} as later
     on earlier.platform = later.platform
@@ -8,9 +10,14 @@ inner join {{ ref('int_rates') }} as later
     and earlier.region = later.region
     and earlier.is_peak = later.is_peak
     and earlier.valid_from < later.valid_to
-    and later.valid_from < earlier.valid_to
+    and earlier.valid_to > later.valid_from
     and earlier.min_prompt_tokens <= later.max_prompt_tokens
-    and later.min_prompt_tokens <= earlier.max_prompt_tokens
+    and earlier.max_prompt_tokens >= later.min_prompt_tokens
     and earlier.rate_id < later.rate_id
 union all
-select rate_id, rate_id from {{ ref('int_rates') }} group by rate_id having count(*) > 1
+select
+    rate_id,
+    rate_id as overlapping_rate_id
+from {{ ref('int_rates') }}
+group by rate_id
+having count(*) > 1

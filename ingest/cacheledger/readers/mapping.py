@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from functools import partial
@@ -120,14 +121,14 @@ def _read_table(file: InputFile, table: MappedTable, fields: dict[str, str]) -> 
     kinds = dict.fromkeys(_COUNTS, "count") | dict.fromkeys(("timestamp", "ended_at"), "time")
     kinds |= dict.fromkeys(("response", "usage", "tags"), "json") | dict.fromkeys(_CACHE_FIELDS, "cache")
     getters = {name: table.getter(path, kinds.get(name, "text")) for name, path in fields.items()}
-    seen, lookalikes = set(fields), dict[bytes, list[int]]()
+    seen, lookalikes, places = set(fields), Counter[bytes](), dict[int, int]()
 
     def make_id(values: Json, row_digest: int) -> str:
         digest = hashlib.sha256(msgspec.json.encode(values, order="sorted")).digest()[:12]
-        rows = lookalikes.setdefault(digest, [])
-        if row_digest not in rows:
-            rows.append(row_digest)
-        return f"sha:{digest.hex()}/{rows.index(row_digest)}"
+        if row_digest not in places:
+            places[row_digest] = lookalikes[digest]
+            lookalikes[digest] += 1
+        return f"sha:{digest.hex()}/{places[row_digest]}"
 
     def convert(row: Row) -> list[Record]:
         values = {name: value for name, get in getters.items() if (value := get(row)) is not None}

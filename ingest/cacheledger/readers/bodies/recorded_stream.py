@@ -1,6 +1,7 @@
 """Recorded streams: server-sent events as they arrived, or one event on each line, bare or in a call log."""
 
 import re
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class _Recordings:
 
     def __init__(self, file: InputFile) -> None:
         self._file = file
-        self._open: dict[object, _Recording] = {}
+        self._open = OrderedDict[object, _Recording]()  # a dict finds its oldest key ever more slowly
 
     def add(self, line: Line) -> Iterator[Record]:
         file = self._file

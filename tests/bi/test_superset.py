@@ -1,6 +1,7 @@
 """Superset imports the dashboard, Chromium opens it, and each chart's answer is compared with the marts."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -89,11 +90,9 @@ def page(request, marts, new_install, tmp_path):
         )
         page = browser.new_page(base_url=url, viewport={"width": 1600, "height": 2300})
         page.set_default_timeout(60_000)
-        page.goto("/login/")
-        page.fill("#username", "admin")
-        page.fill("#password", PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
-        page.wait_for_url("**/superset/welcome/")
+        (token,) = re.findall(r'id="csrf_token"\s+value="(.*?)"', page.request.get("/login/").text())
+        page.request.post("/login/", form={"username": "admin", "password": PASSWORD, "csrf_token": token})
+        assert page.request.get("/api/v1/me/").ok
         yield page
 
 
@@ -127,7 +126,7 @@ def test_the_charts_show_the_marts_numbers(page, marts):
     for team in ODD_TEAMS:
         expect(shown("Teams")).to_contain_text(team)
 
-    page.get_by_role("combobox").first.fill("legal")  # the team filter
+    page.locator("#NATIVE_FILTER-team").press("ArrowDown")
     page.locator(".ant-select-item-option", has_text="legal").click()
     page.get_by_role("button", name="Apply filters").click()
     cost = marts.value(CHARTS["Cost"] + " where team = 'legal'")

@@ -29,10 +29,11 @@ counted as (
             when not is_bill then case when kind = 'unitemised' then 0 else left_quantity end
             when kind in ('fee', 'credit', 'storage', 'web_search') then 0
             when quantity is not null then round(quantity * coalesce({{ ratio('left_amount', 'amount') }}, 1))
-            else round(
-                1000000 * {{ ratio('left_amount', 'kind_rate') }}
-                * case when rate_basis = 'list' then coalesce({{ ratio('list_amount', 'amount') }}, 1) else 1 end
-            )
+            else
+                round(
+                    1000000 * {{ ratio('left_amount', 'kind_rate') }}
+                    * case when rate_basis = 'list' then coalesce({{ ratio('list_amount', 'amount') }}, 1) else 1 end
+                )
         end as bigint) as tokens,
         case
             when is_bill and (kind_rate is not null or kind in ('fee', 'credit', 'storage', 'web_search')) then 'rates'

@@ -11,6 +11,7 @@ cacheledger:
         preserve_insertion_order: false
         # Past this DuckDB spills to disk.
         memory_limit: "{{ env_var('CACHELEDGER_MEMORY', '3GB') }}"
+        temp_directory: "{{ env_var('CACHELEDGER_DIR', 'warehouse') }}/.cache/spill"
     # `cacheledger ship` reads the same variables. See docs/trino.md.
     trino:
       type: trino

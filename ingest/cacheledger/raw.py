@@ -119,7 +119,7 @@ def json_columns(shape: type[msgspec.Struct]) -> dict[str, str]:
 def connect(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
     """Open the warehouse, creating raw if need be. Close it before dbt runs: DuckDB allows one writer."""
     try:
-        db = duckdb.connect(workspace.warehouse, config=_CONFIG)
+        db = duckdb.connect(workspace.warehouse, config=_CONFIG | {"temp_directory": str(workspace.spill)})
     except duckdb.IOException as error:
         if "lock" not in str(error):
             raise UserError(f"Cannot open {workspace.warehouse}: {error}") from None

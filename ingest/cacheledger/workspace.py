@@ -1,6 +1,7 @@
 """The folder that holds a user's settings and our two databases."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,6 +31,10 @@ class Workspace:
         """dbt's output and other files that are safe to delete between runs."""
         return self.folder / ".cache"
 
+    @property
+    def spill(self) -> Path:
+        return self.scratch / "spill"
+
     def require_warehouse(self) -> None:
         if not self.warehouse.exists():
             raise UserError(
@@ -52,4 +57,5 @@ class Workspace:
             ) from None
         with held:
             holder.write_text(f"cacheledger (process {os.getpid()})")
+            shutil.rmtree(self.spill, ignore_errors=True)  # a killed run may have left gigabytes
             yield

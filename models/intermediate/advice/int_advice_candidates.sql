@@ -37,6 +37,7 @@ workloads as (
         -- A partial read may be an edit that someone meant. Only a prefix that is lost every time is sure.
         coalesce(sum(rebuild_cost_usd) filter (where {{ changed }} and (is_miss_a_bound or cache_read_tokens > 0)), 0)
             as doubtful_usd,
+        coalesce(sum(rebuild_cost_usd) filter (where miss_cause = 'expired' and is_miss_a_bound), 0) as guessed_usd,
         {% for name, condition in misses.items() %}
             coalesce(sum(request_count) filter (where {{ condition }}), 0) as {{ name }}_count,
             sum(rebuild_cost_usd) filter (where {{ condition }}) as {{ name }}_usd,
@@ -48,10 +49,13 @@ workloads as (
 )
 
 {% set of_calls = " || ' of ' || " ~ with_commas('request_count') ~ " || ' calls " %}
+{% set is_guessed = 'guessed_usd * 20 > coalesce(expired_usd, 0)' %}
 {% set expiries = with_commas('expired_count') ~ of_calls ~ "came after their cache had expired'" %}
 {% for action, savings, is_upper_bound, condition, evidence in [
-    ('use_long_ttl', 'long_ttl_usd', 'false', 'expired_count > 0', expiries),
-    ('keep_alive', 'keep_alive_usd', 'false', 'agent is null and request_count > 1',
+    ('use_long_ttl', 'long_ttl_usd', 'false', 'expired_count > 0 and not ' ~ is_guessed, expiries),
+    ('use_long_ttl', 'expired_usd', 'true', is_guessed ~ ' and long_ttl_usd * 10 > input_cost_usd',
+        "'Judged by prompt lengths alone, ' || " ~ expiries),
+    ('keep_alive', 'keep_alive_usd', 'false', 'agent is null and request_count > 1 and not ' ~ is_guessed,
         "'Pings would cost less than the writes that they replace; ' || " ~ expiries),
     ('use_short_ttl', 'short_ttl_usd', 'false', 'request_count > 1',
         "'The long lifetime costs more in writes than it saves in reads'"),

@@ -89,16 +89,18 @@ findings as (
         -- Parallel calls are followed by reads. Prompts of one length that nobody ever reads are not.
         not is_read and is_loose and prefix_tokens = end_tokens and repeats_previous and not follows_read
         and previous_use_ms < previous_cold_ms and next_read_ms <= ttl_ms as is_parallel,
+        is_read and is_loose and not follows_read and previous_use_ms is not null as extends_write,
         cast(null as bigint) as spanned_tokens,
         cast(null as bigint) as shared_idle_ms
     from neighbours
     -- noqa: disable=LT09
     union all
-    select writer_key, writer_started_at, null, null, null, null, null, null, spanned_tokens, null from spans
+    select writer_key, writer_started_at, null, null, null, null, null, null, null, spanned_tokens, null from spans
     union all
-    select reader_key, reader_started_at, null, null, idle_ms, null, null, null, null, null from spans
+    select reader_key, reader_started_at, null, null, idle_ms, null, null, null, null, null, null from spans
     union all
-    select call_key, started_at, null, null, null, null, null, null, null, shared_idle_ms from shared_prefix_ages
+    select call_key, started_at, null, null, null, null, null, null, null, null, shared_idle_ms
+    from shared_prefix_ages
 ),
 -- noqa: enable=LT09
 
@@ -113,7 +115,8 @@ matches as (
         {% for measure in measures %}
             max({{ measure }}) as {{ measure }},
         {% endfor %}
-        coalesce(bool_or(is_parallel), false) as is_parallel
+        coalesce(bool_or(is_parallel), false) as is_parallel,
+        coalesce(bool_or(extends_write), false) as extends_write
     from findings
     where coalesce({{ listed(measures) }}) is not null
     group by call_key

@@ -1,7 +1,15 @@
 -- Each call with its ledger, what it should have read, and why it did not. docs/causes.md gives the rules.
 {{ config(materialized='view') }}
 
-with calls as (
+with joined as (
+    select
+        ledger.*,
+        {{ listed(['resumed_tokens', 'resumed_after_ms'], 'resumed') }}
+    from {{ ref('int_write_ledger') }} as ledger
+    left join {{ ref('int_resumed_calls') }} as resumed on ledger.call_key = resumed.call_key
+),
+
+calls as (
     select
         *,
         conversation_id is not null as has_id,
@@ -20,7 +28,7 @@ with calls as (
             when diagnosis = 'context_compacted' then 'compacted'
             when diagnosis like '%_changed' then 'settings_changed'
         end as diagnosed_cause
-    from {{ ref('int_write_ledger') }}
+    from joined
 ),
 
 linked as (
@@ -36,6 +44,7 @@ linked as (
                     or steady_read_tokens is not null or read_tokens = previous_read_tokens
                 )
                 then 'prefix_length'
+            when resumed_tokens > read_tokens then 'similar_length'
             when has_id or read_tokens > 0 then null
             when steady_read_tokens <= prompt_tokens then 'neighbours'
             when gap_ms <= lifetime_ms and previous_read_tokens = 0 and cold_run_ms <= 2 * lifetime_ms then 'sender'
@@ -49,12 +58,14 @@ expected as (
         least(prompt_tokens, case miss_method
             when 'model_switch' then switch_tokens
             when 'prefix_length' then end_tokens
+            when 'similar_length' then resumed_tokens
             when 'neighbours' then steady_read_tokens
             else coalesce(previous_end_tokens, 0)
         end, case when write_tokens > 0 then end_tokens else prompt_tokens end) as expected_tokens,
         case miss_method
             when 'model_switch' then switch_gap_ms
             when 'prefix_length' then rewrite_idle_ms
+            when 'similar_length' then resumed_after_ms
             else gap_ms
         end as idle_ms,
         case when has_id then changed_setting end as setting
@@ -93,8 +104,11 @@ select
     *,
     case when miss_cause is null then 0 else expected_tokens - read_tokens end as missed_tokens,
     -- Without ids, prompts that never match may just be unrelated.
-    coalesce(not has_id and miss_method != 'neighbours' and miss_cause not in ('expired', 'concurrent'), false)
-        as is_miss_a_bound,
+    coalesce(not has_id and case miss_method
+        when 'neighbours' then false
+        when 'prefix_length' then miss_cause not in ('expired', 'concurrent')
+        else miss_cause is not null
+    end, false) as is_miss_a_bound,
     case
         when miss_cause is null then null
         when miss_cause = diagnosed_cause then 'provider: ' || diagnosis

@@ -37,7 +37,11 @@ PAUSING = Agent(
     name="pausing", schedule=OfficeHours(30), events=Events(idle=0.1), idle_seconds=(6 * MINUTE, 50 * MINUTE)
 )
 ADVISED = {
-    "use_long_ttl": [workloads.SPARSE_ON_SHORT, replace(PAUSING, events=Events(idle=0.25))],
+    "use_long_ttl": [
+        workloads.SPARSE_ON_SHORT,
+        replace(PAUSING, events=Events(idle=0.25)),
+        replace(PAUSING, name="pausing-without-ids", conversation_ids=False),
+    ],
     "keep_alive": [
         replace(
             PAUSING,
@@ -64,7 +68,12 @@ ADVISED = {
     "trim_baseline": [workloads.HEAVY_BASELINE],
 }
 TRIALS = [(action, workload) for action, group in ADVISED.items() for workload in group]
-HEALTHY = [workloads.HEALTHY_AGENT, workloads.SHARED_PREFIX, PLANTED[-1]]
+HEALTHY = [
+    workloads.HEALTHY_AGENT,
+    workloads.SHARED_PREFIX,
+    PLANTED[-1],
+    replace(workloads.HEALTHY_AGENT, name="healthy-without-ids", conversation_ids=False),
+]
 
 
 def as_team(workload, team):

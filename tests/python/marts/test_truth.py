@@ -76,6 +76,19 @@ def test_each_log_predicts_the_other(truth, log, policy, limit):
     assert errors["daily"] <= limit and errors["is_estimate"]
 
 
+def test_most_expiries_are_found_without_ids(truth):
+    recall, precision = truth.value(
+        """with misses as (
+            select split_part(request_id, '/', 1) as id, sum(missed_tokens) filter (team = 'short_ttl') as known,
+                sum(missed_tokens) filter (team = 'short_ttl without ids') as guessed
+            from fct_cache_misses where miss_cause = 'expired' group by id
+        ), found as (from misses select *, least(coalesce(known, 0), coalesce(guessed, 0)) as agreed)
+        select (sum(agreed) / sum(known), sum(agreed) / sum(guessed)) from found"""
+    )
+    print(f"expiries without ids: recall {recall:.1%}, precision {precision:.1%}")
+    assert recall >= 0.9 and precision >= 0.75
+
+
 def test_claude_code_transcripts(tmp_path):
     samples = SHARED / "samples/claude_code"
     marts = run(tmp_path / "warehouse", samples)

@@ -28,7 +28,7 @@ def measure(command: Sequence[object], home: Path, environment: Mapping[str, obj
 
     def watch() -> None:
         nonlocal peak
-        while not is_done.wait(0.05):
+        while not is_done.wait(0.1):
             with suppress(psutil.Error):
                 family = (process, *process.children(recursive=True))
                 peak = max(peak, sum(each.memory_info().rss for each in family))

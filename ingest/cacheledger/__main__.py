@@ -1,4 +1,14 @@
-from cacheledger.cli import main
+"""The entry point. Reading processes import it too, so it imports nothing until it runs."""
+
+import gc
+
+
+def main() -> None:
+    gc.set_threshold(50_000)  # records hold no cycles, and looking for them takes a tenth of a load
+    from cacheledger import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

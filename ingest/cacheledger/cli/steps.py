@@ -29,7 +29,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
     with Progress(console=console(sys.stderr), transient=True) as bar:
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
 def load_step(workspace: Workspace, paths: Sequence[Path], builder: Builder | None = None) -> LoadResult:

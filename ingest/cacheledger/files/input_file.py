@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -49,7 +50,15 @@ class InputFile:
     _sample: list[Json] = field(default_factory=list)
 
     def open(self) -> AbstractContextManager[IO[bytes]]:
-        return open_bytes(self.path, self.member)
+        return open_bytes(self.path, self.member) if self._held is None else io.BytesIO(self._held)
+
+    @cached_property
+    def _held(self) -> bytes | None:
+        """A small plain file, read once: recognising it would open it several times."""
+        if self.member is not None or self.path.stat().st_size > MIB:
+            return None
+        content = self.path.read_bytes()
+        return None if content.startswith(GZIP_MAGIC) else content
 
     @cached_property
     def head(self) -> bytes:
@@ -167,11 +176,13 @@ class InputFile:
     @cached_property
     def _is_document(self) -> bool:
         """An array or indented JSON, as opposed to one value a line (of which the first may be broken)."""
+        if self.head.startswith(b'{"') and self.head.startswith(b'}\n{"', self.head.find(b"\n") - 1):
+            return False  # by far the commonest case, and decoding the head costs as much as a small file's calls
         head = self.head.decode(self.encoding, "replace").strip()
-        first, second, *_ = [*re.split(r"\r*\n|\r", head, maxsplit=2), ""]
+        first, _, rest = head.partition("\n" if self._has_byte_lines or "\n" in head else "\r")
         if first.startswith("["):
             return re.match(r"\[\s*([\[{\]]|$)", first) is not None
-        return first.startswith("{") and not first.rstrip().endswith("}") and second[:1] in (" ", "\t", '"')
+        return first.startswith("{") and not first.rstrip().endswith("}") and rest[:1] in (" ", "\t", '"')
 
     def _document_values(self) -> Iterator[tuple[int, bytes]]:
         with self.open() as stream:
@@ -189,7 +200,9 @@ class InputFile:
     def _unsampled(self) -> Iterator[tuple[int, bytes]]:
         room = SAMPLE_BYTES
         if b"{" in self.head:
-            for line, text in islice(InputFile(self.path, self.member)._texts(), SAMPLE_RECORDS):
+            whole = copy(self)  # which keeps what is known of the file
+            whole.start, whole.end = 0, None
+            for line, text in islice(whole._texts(), SAMPLE_RECORDS):
                 yield line, text
                 if (room := room - parsed_size(text)) < 0:
                     return

@@ -109,16 +109,21 @@ def _walk(start: str) -> Iterator[str]:
     if not Path(start).is_dir():
         yield start
         return
-    seen = set()
-    for folder, subfolders, names in os.walk(start, onerror=_unreadable, followlinks=True):
-        real = os.path.realpath(folder)
-        subfolders[:] = [name for name in subfolders if name not in _SKIPPED_FOLDERS and real not in seen]
-        seen.add(real)
-        yield from (f"{real}{os.sep}{name}" for name in names if not name.startswith((".", "~$")))
-
-
-def _unreadable(error: OSError) -> None:
-    raise UserError(f"Cannot list {error.filename}: {error.strerror}.")
+    folders, seen = [start], set()
+    while folders:
+        if (folder := folders.pop()) in seen:  # links may form a loop
+            continue
+        seen.add(folder)
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            raise UserError(f"Cannot list {folder}: {error.strerror}.") from None
+        for entry in entries:
+            if not entry.is_dir():
+                if not entry.name.startswith((".", "~$")):
+                    yield entry.path
+            elif entry.name not in _SKIPPED_FOLDERS:
+                folders.append(os.path.realpath(entry) if entry.is_symlink() else entry.path)
 
 
 def _members(path: str) -> Sequence[str | None]:

@@ -1,8 +1,7 @@
 """The `load` step: discover, plan, read in parallel, land in one transaction."""
 
-import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,17 +9,15 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
-from cacheledger.errors import UserError
 from cacheledger.loading.discovery import discover
 from cacheledger.loading.landing import Placement, land, next_load_id
-from cacheledger.loading.pieces import Outcome, Piece, read_pieces
-from cacheledger.loading.planning import PIECE_BYTES, Job, Planner
+from cacheledger.loading.pieces import Outcome
+from cacheledger.loading.planning import Job, Planner
+from cacheledger.loading.pool import Progress, read_jobs
 from cacheledger.loading.refusals import check_mappings, failure_of, refuse_what_was_asked_for, unknown_format
 from cacheledger.settings.config import read_config
 from cacheledger.settings.store import store_settings
 from cacheledger.workspace import Workspace
-
-Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
 
 @dataclass
@@ -40,22 +37,20 @@ def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | 
     with raw.connect(workspace) as db:
         store_settings(db, workspace, config)
         planner = Planner(config, loaded_files(db), next_load_id(db))
-        jobs = [job for file in found if (job := planner.plan(file))]
-        result = LoadResult()
-        if jobs:
-            spool = workspace.scratch / "spool"
-            shutil.rmtree(spool, ignore_errors=True)  # a killed run may have left one
-            spool.mkdir(parents=True)
-            try:
-                outcomes = _read_all([piece for job in jobs for piece in job.pieces], spool, progress)
-                placements = [place for job in jobs for place in _settle(job, outcomes, planner, result)]
+        result, spool = LoadResult(), workspace.scratch / "spool"
+        shutil.rmtree(spool, ignore_errors=True)  # a killed run may have left one
+        spool.mkdir(parents=True)
+        try:
+            jobs, outcomes = read_jobs(filter(None, map(planner.plan, found)), spool, progress)
+            placements = [place for job in jobs for place in _settle(job, outcomes, planner, result)]
+            if jobs:
                 replaced = [job.row.file_id for job in jobs if job.previous]
                 with raw.transaction(db):
                     db.execute("delete from raw.files where file_id in (select unnest(?))", [replaced])
                     raw.insert(db, "files", [job.row for job in jobs])
                     land(db, planner.load_id, placements, spool)
-            finally:
-                shutil.rmtree(spool)
+        finally:
+            shutil.rmtree(spool)
     files = planner.loaded | {job.row.path: job.row for job in jobs}
     result.passed_over = [files[file.name] for file in found if files[file.name].problem]
     result.unchanged_files = len(found) - result.read_files - len(result.passed_over)
@@ -66,54 +61,6 @@ def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | 
 def loaded_files(db: DuckDBPyConnection) -> list[raw.LoadedFile]:
     listed = db.execute("select coalesce(to_json(list(files)), '[]') from raw.files").fetchall()[0][0]
     return msgspec.json.decode(listed, type=list[raw.LoadedFile])
-
-
-def _read_all(pieces: list[Piece], spool: Path, progress: Progress | None) -> dict[int, Outcome]:
-    total, done = sum(piece.size for piece in pieces), 0
-    outcomes: dict[int, Outcome] = {}
-    if progress:
-        progress(done, total)
-    for finished in _read_batches(list(_batches(pieces)), spool):
-        outcomes |= {outcome.piece.number: outcome for outcome in finished}
-        done += sum(outcome.piece.size for outcome in finished)
-        if progress:
-            progress(done, total)
-    return outcomes
-
-
-def _batches(pieces: list[Piece]) -> Iterator[list[Piece]]:
-    """Largest first, so that no worker is left alone with a large file at the end."""
-    batch, size = [], 0
-    for piece in sorted(pieces, key=lambda piece: piece.size, reverse=True):
-        batch.append(piece)
-        size += piece.size
-        if size >= PIECE_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _read_batches(batches: list[list[Piece]], spool: Path) -> Iterator[list[Outcome]]:
-    if len(batches) <= 2:  # starting workers would take longer
-        yield from (read_pieces(batch, spool) for batch in batches)
-        return
-    from concurrent.futures import ProcessPoolExecutor, as_completed
-    from concurrent.futures.process import BrokenProcessPool
-    from multiprocessing import get_context
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # Spawned, because forking a process that runs DuckDB's threads can deadlock.
-    pool = ProcessPoolExecutor(min(len(batches), cores), get_context("spawn"))
-    try:
-        for future in as_completed([pool.submit(read_pieces, batch, spool) for batch in batches]):
-            yield future.result()
-    except BrokenProcessPool:
-        raise UserError(
-            "A reading process was killed, probably for lack of memory. Nothing was loaded."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _settle(job: Job, outcomes: dict[int, Outcome], planner: Planner, result: LoadResult) -> list[Placement]:

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from cacheledger.loading import load, planning
+from cacheledger.loading import load, planning, pool
 from cacheledger.readers import READERS
 from loading.logs import append, lines
 
@@ -45,7 +45,7 @@ def test_a_file_whose_first_line_was_half_written_is_tried_again(warehouse):
 
 def test_a_file_that_grows_while_it_is_read(warehouse, monkeypatch):
     warehouse.log.write_bytes(lines(1))
-    read_pieces = load.read_pieces
+    read_pieces = pool.read_pieces
     with monkeypatch.context() as patch:
         patch.setattr(
             load, "read_pieces", lambda *work: append(warehouse.log, lines(2)) or read_pieces(*work)
@@ -111,10 +111,10 @@ def test_a_newer_reader_replaces_the_rows_of_files_that_still_exist(warehouse, m
 
 def test_a_large_file_is_read_in_pieces_by_the_pool(warehouse, monkeypatch):
     monkeypatch.setattr(planning, "PIECE_BYTES", 4000)
-    monkeypatch.setattr(load, "PIECE_BYTES", 4000)
+    monkeypatch.setattr(pool, "PIECE_BYTES", 4000)
     warehouse.log.write_bytes(lines(*range(1, 90)) + b"broken\n" + lines(*range(91, 120)))
     steps = []
-    load.load(warehouse.workspace, [warehouse.logs], lambda done, total: steps.append(done / total))
+    load.load(warehouse.workspace, [warehouse.logs], lambda done, total: steps.append(total and done / total))
     assert len(steps) > 2
     assert steps[-1] == 1
     append(warehouse.log, lines(*range(120, 140)))

@@ -1,0 +1,75 @@
+"""Read jobs in batches, on every core, starting while later ones are still being planned."""
+
+import gc
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from cacheledger.errors import UserError
+from cacheledger.loading.pieces import Outcome, Piece, read_pieces
+from cacheledger.loading.planning import PIECE_BYTES, Job
+
+Progress = Callable[[int, int], None]  # bytes done, bytes in all
+
+
+def read_jobs(
+    planned: Iterable[Job], spool: Path, progress: Progress | None
+) -> tuple[list[Job], dict[int, Outcome]]:
+    """The jobs, and each piece's outcome by its number."""
+    jobs: list[Job] = []
+    total = done = 0
+
+    def pieces() -> Iterator[Piece]:
+        nonlocal total
+        for job in planned:
+            if progress and not jobs:
+                progress(0, 0)
+            jobs.append(job)
+            total += sum(piece.size for piece in job.pieces)
+            yield from job.pieces
+
+    outcomes: dict[int, Outcome] = {}
+    for finished in _read_batches(_batches(pieces()), spool):
+        outcomes |= {outcome.piece.number: outcome for outcome in finished}
+        done += sum(outcome.piece.size for outcome in finished)
+        if progress:
+            progress(done, total)
+    return jobs, outcomes
+
+
+def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    batch, size = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        size += piece.size
+        if size >= PIECE_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _read_batches(batches: Iterator[list[Piece]], spool: Path) -> Iterator[list[Outcome]]:
+    first = list(islice(batches, 3))
+    if len(first) < 3:  # starting workers would take longer
+        yield from (read_pieces(batch, spool) for batch in first)
+        return
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+    from concurrent.futures.process import BrokenProcessPool
+    from multiprocessing import get_context
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Spawned, because forking a process that runs DuckDB's threads can deadlock.
+    pool = ProcessPoolExecutor(cores, get_context("spawn"), gc.set_threshold, gc.get_threshold())
+    try:
+        for future in as_completed(
+            [pool.submit(read_pieces, batch, spool) for batch in chain(first, batches)]
+        ):
+            yield future.result()
+    except BrokenProcessPool:
+        raise UserError(
+            "A reading process was killed, probably for lack of memory. Nothing was loaded."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)

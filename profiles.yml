@@ -9,6 +9,7 @@ cacheledger:
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false
+        checkpoint_threshold: 1GB  # one checkpoint, at the end
         # Past this DuckDB spills to disk.
         memory_limit: "{{ env_var('CACHELEDGER_MEMORY', '3GB') }}"
         temp_directory: "{{ env_var('CACHELEDGER_DIR', 'warehouse') }}/.cache/spill"

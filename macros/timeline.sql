@@ -90,3 +90,27 @@ shared_prefix_ages as (
     where (is_late or is_first) and shared_idle_ms <= long_ttl_ms
 )
 {% endmacro %}
+
+{# Part of int_call_steps: the tail's calls, and the earlier ones that can be their neighbours. #}
+{% macro calls_in_reach(tail) %}
+{% if not tail.is_whole %}
+active as (
+    select distinct conversation_id from {{ ref('int_calls') }} where started_at >= {{ tail.start }}
+),
+{% endif %}
+
+calls_in_reach as {{ inlined() }} (
+    select * from {{ ref('int_calls') }}
+    {% if not tail.is_whole %}
+        where started_at >= {{ tail.lead_in }} and (started_at >= {{ tail.start }} or conversation_id is null)
+        union all
+        -- A conversation may resume after any pause. Finding the earliest first spares reading all of raw.
+        select * from {{ ref('int_calls') }}
+        where started_at < {{ tail.start }}
+            and conversation_id in (select conversation_id from active)
+            and started_at >= (
+                select min(started_at) from {{ this }} where conversation_id in (select conversation_id from active)
+            )
+    {% endif %}
+)
+{% endmacro %}

@@ -177,7 +177,7 @@ class InputFile:
     def _is_document(self) -> bool:
         """An array or indented JSON, as opposed to one value a line (of which the first may be broken)."""
         if self.head.startswith(b'{"') and self.head.startswith(b'}\n{"', self.head.find(b"\n") - 1):
-            return False  # by far the commonest case, and decoding the head costs as much as a small file's calls
+            return False  # the usual case. Decoding the head would cost as much as a small file's calls
         head = self.head.decode(self.encoding, "replace").strip()
         first, _, rest = head.partition("\n" if self._has_byte_lines or "\n" in head else "\r")
         if first.startswith("["):

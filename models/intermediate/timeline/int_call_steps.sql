@@ -2,19 +2,7 @@
 {% set tail = incremental_tail() %}
 {% set order = 'at_ms, iteration, read_tokens, call_key' %}
 
-with recent as {{ inlined() }} (
-    select * from {{ ref('int_calls') }}
-    {% if not tail.is_whole %}
-        where started_at >= {{ tail.lead_in }}
-        union all
-        -- A conversation may resume after any pause, so all of its earlier calls take part.
-        select * from {{ ref('int_calls') }}
-        where started_at < {{ tail.lead_in }} and conversation_id in (
-            select later.conversation_id from {{ ref('int_calls') }} as later
-            where later.started_at >= {{ tail.start }}
-        )
-    {% endif %}
-),
+with {{ calls_in_reach(tail) }},
 
 calls as {{ inlined() if tail.is_whole }} (
     select
@@ -47,7 +35,7 @@ calls as {{ inlined() if tail.is_whole }} (
         case when calls.read_tokens > 0 and calls.conversation_id is null then calls.read_tokens end as hit_tokens,
         case when calls.read_tokens > 0 and calls.conversation_id is null then {{ epoch_ms('calls.started_at') }} end
             as hit_at_ms
-    from recent as calls
+    from calls_in_reach as calls
     inner join {{ ref('int_contexts') }} as contexts on calls.context_id = contexts.context_id
 ),
 

@@ -13,7 +13,8 @@ with writes as (
         not coalesce(matches.extends_write, false) and steps.write_tokens > steps.read_tokens as is_restart
     from {{ ref('int_call_steps') }} as steps
     inner join {{ ref('int_contexts') }} as contexts on steps.context_id = contexts.context_id
-    left join {{ ref('int_prefix_matches') }} as matches on steps.call_key = matches.call_key
+    left join {{ ref('int_prefix_matches') }} as matches
+        on steps.call_key = matches.call_key and steps.started_at = matches.started_at
     where steps.conversation_id is null and steps.ttl_ms < contexts.long_ttl_ms and contexts.has_timeline
     {% if not tail.is_whole %} and steps.started_at >= {{ tail.lead_in }} {% endif %}
 ),

@@ -19,7 +19,9 @@ with joined as (
     from {{ ref('int_call_steps') }} as steps
     inner join {{ ref('int_contexts') }} as contexts on steps.context_id = contexts.context_id
     inner join {{ ref('int_source_ends') }} as ends on contexts.source = ends.source
-    left join {{ ref('int_prefix_matches') }} as matches on steps.call_key = matches.call_key
+    left join {{ ref('int_prefix_matches') }} as matches
+        -- The time is no part of the key, but lets a filter on it reach both tables.
+        on steps.call_key = matches.call_key and steps.started_at = matches.started_at
 ),
 
 credited as (

@@ -48,7 +48,7 @@ def test_a_file_that_grows_while_it_is_read(warehouse, monkeypatch):
     read_pieces = pool.read_pieces
     with monkeypatch.context() as patch:
         patch.setattr(
-            load, "read_pieces", lambda *work: append(warehouse.log, lines(2)) or read_pieces(*work)
+            pool, "read_pieces", lambda *work: append(warehouse.log, lines(2)) or read_pieces(*work)
         )
         warehouse.load_logs()
     warehouse.load_logs()

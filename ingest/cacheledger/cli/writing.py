@@ -54,6 +54,7 @@ def build(workspace: Workspace, full_refresh: bool, wait: float) -> None:
 
     workspace.require_warehouse()
     with recorded_run(workspace, "build", wait), Builder(workspace) as builder, progress("Building"):
+        builder.warm_up()
         refresh_settings(workspace)
         was_built = builder.build(full_refresh=full_refresh)
     click.echo("Built. `cacheledger publish` shows it to readers." if was_built else "Nothing has changed.")

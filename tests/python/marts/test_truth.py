@@ -79,7 +79,8 @@ def test_each_log_predicts_the_other(truth, log, policy, limit):
 def test_most_expiries_are_found_without_ids(truth):
     recall, precision = truth.value(
         """with misses as (
-            select split_part(request_id, '/', 1) as id, sum(missed_tokens) filter (team = 'short_ttl') as known,
+            select split_part(request_id, '/', 1) as id,
+                sum(missed_tokens) filter (team = 'short_ttl') as known,
                 sum(missed_tokens) filter (team = 'short_ttl without ids') as guessed
             from fct_cache_misses where miss_cause = 'expired' group by id
         ), found as (from misses select *, least(coalesce(known, 0), coalesce(guessed, 0)) as agreed)

@@ -198,14 +198,19 @@ class InputFile:
 
     @cached_property
     def _unsampled(self) -> Iterator[tuple[int, bytes]]:
+        """From a copy: a generator that held this file would keep both alive, and open, until a collection."""
+        if b"{" not in self.head:
+            return iter(())
+        whole = copy(self)  # which keeps what is known of the file
+        whole.start, whole.end = 0, None
+        return whole._first_texts()
+
+    def _first_texts(self) -> Iterator[tuple[int, bytes]]:
         room = SAMPLE_BYTES
-        if b"{" in self.head:
-            whole = copy(self)  # which keeps what is known of the file
-            whole.start, whole.end = 0, None
-            for line, text in islice(whole._texts(), SAMPLE_RECORDS):
-                yield line, text
-                if (room := room - parsed_size(text)) < 0:
-                    return
+        for line, text in islice(self._texts(), SAMPLE_RECORDS):
+            yield line, text
+            if (room := room - parsed_size(text)) < 0:
+                return
 
 
 def _loads(text: bytes) -> Any:

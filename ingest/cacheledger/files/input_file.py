@@ -198,7 +198,7 @@ class InputFile:
 
     @cached_property
     def _unsampled(self) -> Iterator[tuple[int, bytes]]:
-        """From a copy: a generator that held this file would keep both alive, and open, until a collection."""
+        """From a copy: a generator that held this file would keep it in memory until a collection."""
         if b"{" not in self.head:
             return iter(())
         whole = copy(self)  # which keeps what is known of the file

@@ -70,9 +70,7 @@ def print_notes(out: Console, rows: Sequence[Row]) -> None:
     if any("+" in calls(row) for row in rows):
         out.print("+ on calls leaves out those in reports that give no count.", style="dim")
     if any(row["lacks_read_counts"] and row["cache_hit_rate"] is not None for row in rows):
-        out.print(
-            "Some usage has no cache counts, so hit rates that include it are a floor.", style="dim"
-        )
+        out.print("Some usage has no cache counts, so hit rates that include it are a floor.", style="dim")
     if any("~" in savings(row) for row in rows):
         out.print("~ is an estimate; `cacheledger status` says why.", style="dim")
     if any(row["unknown_usd"] for row in rows):

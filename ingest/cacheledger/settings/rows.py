@@ -30,6 +30,7 @@ class TeamRule(Struct, kw_only=True):
     field: str  # api_key, workspace, user, project, source or tag
     tag: str | None = None
     regex: str  # the glob pattern, anchored, in syntax that RE2 and Java share
+    literal: str = ""  # lower-case text that every match holds
     team: str
     valid_from: date | None = None
     valid_to: date | None = None  # the last day covered

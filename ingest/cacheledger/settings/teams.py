@@ -32,11 +32,13 @@ def _rule(row: Row) -> TeamRule:
     valid_from, valid_to = row.day("valid_from"), row.day("valid_to")
     if valid_from and valid_to and valid_to < valid_from:
         raise BadRecord("`valid_to` is before `valid_from`. Give the first and the last day covered")
+    glob = _masked(pattern)
     return TeamRule(
         line=row.line,
         field=field,
         tag=tag.strip() or None,
-        regex=_regex(_masked(pattern)),
+        regex=_regex(glob),
+        literal=_longest_literal(glob),
         team=mask_secrets(team),
         valid_from=valid_from,
         valid_to=valid_to,
@@ -56,6 +58,13 @@ def _masked(pattern: str) -> str:
 
 def _regex(glob: str) -> str:
     return f"(?is)^{_GLOB_PART.sub(_translate, glob)}$"
+
+
+def _longest_literal(glob: str) -> str:
+    """In ASCII, because engines fold the case of other letters differently."""
+    parts = (part[0] for part in _GLOB_PART.finditer(glob))
+    plain = "".join(part if len(part) == 1 and part.isascii() and part != "?" else "*" for part in parts)
+    return max(plain.lower().split("*"), key=len)
 
 
 def _translate(part: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ rules as (
         case when field = 'tag' then 'tag:' || tag else field end as field,
         tag,
         regex,
+        literal,
         team,
         coalesce(valid_from, {{ dawn }}) as first_date,
         coalesce({{ add_days('valid_to', 1) }}, {{ dusk }}) as end_date
@@ -59,7 +60,8 @@ matched_labels as (
         rules.*
     from labels
     inner join rules on labels.field = rules.field
-    where {{ matches('labels.label', 'rules.regex') }}
+    -- A pattern is compiled for every pair that reaches it, so a plain search goes first.
+    where case when strpos(lower(labels.label), rules.literal) > 0 then {{ matches('labels.label', 'rules.regex') }} end
 ),
 
 candidates as (

@@ -1,7 +1,6 @@
 -- Without ids, a conversation that resumes after its cache expired matches nothing exactly. What shows is a growing
 -- chain that stops, and then a large write a little longer than its end. That is a guess, so its misses are bounds.
 {% set tail = incremental_tail() %}
-{% set cell = 'scope_key, period' %}
 
 with writes as (
     select
@@ -20,20 +19,22 @@ with writes as (
 ),
 
 -- Only pauses within the long lifetime are sought, so a chain's end is offered to its own period and the next.
+offered as (
+    select
+        writes.*,
+        {{ quotient('writes.at_ms', 'writes.long_ttl_ms') }} + steps.n as period
+    from writes
+    cross join ({{ integers(2) }}) as steps
+    where writes.is_chain_end or (writes.is_restart and steps.n = 0)
+),
+
 ordered as (
     select
         *,
         count(case when is_chain_end then 1 end) over (
-            partition by {{ cell }} order by end_tokens, is_restart, call_key rows unbounded preceding
+            partition by scope_key, period order by end_tokens, is_restart, call_key rows unbounded preceding
         ) as end_number
-    from (
-        select
-            writes.*,
-            {{ quotient('writes.at_ms', 'writes.long_ttl_ms') }} + steps.n as period
-        from writes
-        cross join ({{ integers(2) }}) as steps
-        where writes.is_chain_end or (writes.is_restart and steps.n = 0)
-    ) as offered
+    from offered
 ),
 
 -- The nearest few lengths are tried, because a plain range join is quadratic.

@@ -68,3 +68,12 @@ def test_a_bad_rule_stops_the_run(rules, line, message):
     with pytest.raises(UserError, match=f"teams.csv: line 2: .*{message}") as caught:
         rules(line)
     assert KEY not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "literal"),
+    [("Key-?-Search*", "-search"), ("*", ""), ("[abcdef]x", "x"), ("İzmir-*", "zmir-")],
+)
+def test_each_rule_has_a_literal_that_every_match_holds(tmp_path, pattern, literal):
+    (tmp_path / "teams.csv").write_text(f"field,pattern,team\napi_key,{pattern},a\n")
+    assert read_teams(tmp_path / "teams.csv", Config())[0].literal == literal

@@ -135,16 +135,19 @@ def advise(
 
 @click.command()
 @click.argument("conversation")
+@click.option("--team", help="Whose, if several teams use the same id.")
 @click.option("--all", "every_call", is_flag=True, help="Show long runs of hits too.")
 @format_option("text", "json")
 @with_workspace
-def explain(workspace: Workspace, conversation: str, every_call: bool, output_format: str) -> None:
+def explain(
+    workspace: Workspace, conversation: str, team: str | None, every_call: bool, output_format: str
+) -> None:
     """One conversation's reads, writes, pauses and misses. The start of its id is enough."""
     from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
     from cacheledger.reporting.terminal import console
 
     with open_marts(workspace) as db:
-        found = find_conversation(db, conversation)
+        found = find_conversation(db, conversation, team)
         calls = conversation_calls(db, found)
     if output_format == "json":
         write_json(calls, sys.stdout)

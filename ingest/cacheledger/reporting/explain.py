@@ -24,7 +24,9 @@ _CALLS = """
         calls.*, misses.miss_cause, misses.miss_evidence, misses.rebuild_cost_usd,
         epoch(calls.started_at - lag(calls.started_at) over timeline) as gap_seconds,
         calls.model is distinct from lag(calls.model) over timeline as is_new_model
-    from (from fct_requests where conversation_id = $1) as calls
+    from (
+        from fct_requests where conversation_id = $1 and account = $2 and workspace is not distinct from $3
+    ) as calls
     left join (from fct_cache_misses where conversation_id = $1) as misses
         using (request_id, iteration, started_at)
     window timeline as (order by calls.started_at, calls.iteration, calls.cache_read_tokens)
@@ -32,28 +34,31 @@ _CALLS = """
 """
 
 
-def find_conversation(db: DuckDBPyConnection, name: str) -> Row:
+def find_conversation(db: DuckDBPyConnection, name: str, team: str | None) -> Row:
     """By its id, or the start of one. A subagent's id starts with its parent's."""
     found = query(
         db,
-        "from fct_conversations where starts_with(conversation_id, ?) order by conversation_id limit 1000",
-        [name],
+        """from fct_conversations where starts_with(conversation_id, $1) and team = coalesce($2, team)
+        order by conversation_id, started_at desc limit 1000""",
+        [name, team],
     ).rows
     if not found:
         raise UserError(f"No conversation's id starts with {name}. `cacheledger advise` names some.")
-    first = found[0]["conversation_id"]
-    others = [
-        row["conversation_id"] for row in found[1:] if not row["conversation_id"].startswith(f"{first}/")
-    ]
+    first, *ids = (row["conversation_id"] for row in found)
+    others = [each for each in ids if each != first and not each.startswith(f"{first}/")]
     if others and first != name:
         raise UserError(
             f"Several conversations start with {name}, such as {first} and {others[0]}. Type more."
+        )
+    if len(teams := {row["team"] for row in found if row["conversation_id"] == first}) > 1:
+        raise UserError(
+            f"{' and '.join(sorted(teams))} each have a conversation {first}. Choose with --team."
         )
     return found[0]
 
 
 def conversation_calls(db: DuckDBPyConnection, conversation: Row) -> list[Row]:
-    return query(db, _CALLS, [conversation["conversation_id"]]).rows
+    return query(db, _CALLS, [conversation[key] for key in ("conversation_id", "account", "workspace")]).rows
 
 
 def print_timeline(out: Console, conversation: Row, calls: list[Row], *, every_call: bool) -> None:

@@ -6,14 +6,14 @@ from rich.console import Console
 from rich.table import Table
 
 from cacheledger.reporting.output import Result, Row
-from cacheledger.reporting.terminal import column, count, dollars, percent, table
+from cacheledger.reporting.terminal import UNKNOWN, column, count, dollars, percent, table
 
 NOT_USED = "caching not used"
 _BASES = {
     "list": "list prices",
     "contract": "contract prices",
     "reported": "the exports' own figures",
-    "subscription": "list-price equivalents of usage on a flat plan, not billed",
+    "subscription": "list-price equivalents (on flat plans, where they are not billed)",
 }
 
 
@@ -39,6 +39,8 @@ def waste(row: Row) -> str:
     if is_cache_unused(row):
         return NOT_USED
     least = row["wasted_usd"]
+    if row["has_unpriced_writes"] and not (least or row["unknown_usd"]):
+        return UNKNOWN
     return (
         f"{dollars(least)} to {dollars(least + row['unknown_usd'])}" if row["unknown_usd"] else dollars(least)
     )

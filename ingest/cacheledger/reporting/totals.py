@@ -80,6 +80,7 @@ def totals(db: DuckDBPyConnection, by: Sequence[str], filters: Filters) -> Resul
             sum(net_savings_usd) / nullif(sum(no_cache_input_cost_usd), 0) as savings_rate,
             bool_or(is_estimate) as is_estimate,
             count(request_count) < count(*) as lacks_request_counts,
+            bool_or(cache_write_tokens > 0 and wasted_usd is null) as has_unpriced_writes,
             count(cache_read_tokens) < count(*) as lacks_read_counts,
             count(cache_read_tokens + cache_write_tokens) < count(*) as lacks_cache_counts,
             string_agg(distinct cost_basis, ', ' order by cost_basis) filter (cost_usd is not null)

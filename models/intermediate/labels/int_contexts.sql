@@ -59,11 +59,13 @@ described as (
             when tier_word in ('on_demand_priority', 'priority_on_demand') then 'priority'
             else tier_word
         end as service_tier,
+        -- A cloud's region sets the price only on that cloud. Elsewhere it is where the application runs.
         case
+            when region_word like '%gov%' and platform in ('bedrock', 'vertex', 'azure') then 'government'
             when name_region is not null then name_region
-            when region_word in ('', 'global', 'not_available') then 'global'
-            when region_word like '%gov%' then 'government'
-            else 'regional'
+            when region_word in ('regional', 'apac', 'europe') or length(region_word) = 2 then 'regional'
+            when region_word like '%-%' and platform in ('bedrock', 'vertex') then 'regional'
+            else 'global'
         end as region,
         quirk,
         covered_by,

@@ -85,6 +85,9 @@ diagnosed as (
             when is_uncached and (prompt_tokens < minimum_tokens) then 'below_minimum'
             when is_uncached then 'caching_off'
             when idle_ms > lifetime_ms then 'expired'
+            -- Where reads do not extend the long lifetime, the last one promised only the short.
+            when not reads_refresh_long_ttl and previous_ttl_ms is null and read_tokens = 0 and idle_ms > short_ttl_ms
+                then 'expired'
             when is_switch then 'model_switched'
             when expected_tokens < minimum_tokens then 'below_minimum'
             when setting is not null then 'settings_changed'

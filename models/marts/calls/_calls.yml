@@ -62,9 +62,13 @@ models:
           How its readers were sought: `conversation`, `prefix_length`, `spanning_read` or `none`.
 
   - name: fct_conversations
-    description: Each conversation. Its team, model and other labels are those of most of its input.
+    description: >-
+      Each conversation, by its id, account and workspace. Its team, model and other labels are those of most of
+      its input.
     columns:
       - {name: conversation_id, data_type: varchar, description: '{{ doc("conversation_id") }}'}
+      - {name: account, data_type: varchar, description: '{{ doc("account") }}'}
+      - {name: workspace, data_type: varchar, description: By name where the name is known.}
       - name: usage_date
         data_type: date
         description: The day of its first call.

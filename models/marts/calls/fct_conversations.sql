@@ -6,6 +6,7 @@
     'source', 'team', 'provider', 'platform', 'model', 'cost_basis', 'workload', 'agent', 'thread', 'user_name',
     'project'
 ] %}
+{% set conversation = 'conversation_id, account, workspace' %}
 {% set events = {
     'request_count': 'true',
     'miss_count': 'miss_cause is not null',
@@ -58,7 +59,8 @@ costs as (
 
 measures as (
     select
-        {{ listed(['conversation_id', 'first_ms', 'started_at', 'last_call_at', 'usage_date', 'baseline_tokens']) }},
+        {{ conversation }},
+        {{ listed(['first_ms', 'started_at', 'last_call_at', 'usage_date', 'baseline_tokens']) }},
         {{ listed(labels) }},
         {{ listed(['peak_prompt_tokens', 'longest_gap_ms', 'missed_tokens'] + (events | list)) }},
         {{ select_as(usage_measures()) }},
@@ -73,14 +75,14 @@ measures as (
             ]) }} as {{ event }}_cost_usd,
         {% endfor %}
         row_number() over (
-            partition by conversation_id
+            partition by {{ conversation }}
             order by uncached_tokens + read_tokens + write_tokens desc, first_ms asc, {{ listed(labels) }}
         ) as size_rank
     from costs
 )
 
 select
-    conversation_id,
+    {{ conversation }},
     min(usage_date) as usage_date,
     min(started_at) as started_at,
     max(last_call_at) as last_call_at,
@@ -97,4 +99,4 @@ select
     max(peak_prompt_tokens) as peak_prompt_tokens,
     max(longest_gap_ms) / 1000e0 as longest_gap_seconds
 from measures
-group by conversation_id
+group by {{ conversation }}

@@ -45,6 +45,14 @@ CASES = {
     "switch_and_return": then(call(120, write=31_000, model=SONNET), call(180, read=30_000, write=2_000)),
     "concurrent": then(call(61, read=20_000, write=10_500)),
     "branch": then(call(90, uncached=300, read=20_000), call(120, read=30_000)),
+    "twelve_hours": [
+        call(at, model="gpt-6.1-sol", conversation_id="c", **counts)
+        for at, counts in [
+            (0, {"long": 10_000}),
+            (11 * HOUR, {"read": 10_000}),
+            (13 * HOUR, {"long": 10_000}),
+        ]
+    ],
     "steps": automatic(0, 18_432, 20_480, conversation_id="c"),
     "automatic_zero": automatic(0, 18_432, 0, 20_480, conversation_id="c"),
     "automatic_no_ids": automatic(0, 16_384, 0, 16_384, model="deepseek-v4-pro"),
@@ -78,6 +86,7 @@ def marts(tmp_path_factory):
         ("cleared", []),
         ("switch_and_return", [("model_switched", 30_000)]),
         ("concurrent", [("concurrent", 10_000)]),
+        ("twelve_hours", [("expired", 10_000)]),
         ("steps", []),
         ("automatic_zero", [("unexplained", 21_000)]),
         ("automatic_no_ids", [("unexplained", 16_384)]),

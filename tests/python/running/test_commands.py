@@ -11,6 +11,14 @@ from support import cacheledger, run, write_jsonl
 
 SECRET = "tell nobody about the merger"
 TEAMS = ["=1+1", "[bold]x[/]", "x'; drop table", "\x1b[2Jclear"]
+SAME_ID = {"first": 10_000, "second": 50_000}
+REGIONS = {
+    ("anthropic", "us"): "0.44",
+    ("anthropic", "us-east-1"): "0.4",
+    ("anthropic", "unknown"): "0.4",
+    ("vertex", "us-east5"): "0.44",
+    ("bedrock", "us-gov-west-1"): "0.48",
+}
 
 
 def as_json(marts, *arguments):
@@ -25,6 +33,13 @@ def small(tmp_path_factory):
     text = {"content": [{"type": "text", "text": SECRET}]}
     lines = [call(HOUR, uncached=1_000, team=team, body=text) for team in TEAMS]
     lines.append(chat(0, "house-model", prompt=500, read=100, team="unpriced"))
+    lines += [
+        call(0, write=size, team=team, account=team, conversation_id="1") for team, size in SAME_ID.items()
+    ]
+    lines += [
+        call(0, uncached=100_000, team=str(place), platform=place[0], region=place[1]) for place in REGIONS
+    ]
+    lines += [call(0, write=500, model="house-model", team="mixed"), call(0, uncached=500, team="mixed")]
     for moment in ("24T21:59:59", "24T22:00:00", "25T22:59:59", "25T23:00:00"):
         lines.append(call(0, uncached=1, team="clocks") | {"timestamp": f"2026-10-{moment}Z"})
     return run(folder, write_jsonl(folder / "calls.jsonl", lines))
@@ -81,6 +96,28 @@ def test_unknown_is_not_zero_and_no_caching_is_not_no_waste(small):
     (unpriced,) = [line for line in lines if line.startswith("unpriced")]
     assert unpriced.split()[2:] == ["20.0%", "unknown", "unknown", "unknown"]
     assert all("caching not used" in line for line in lines if line.startswith("=1+1"))
+
+
+def test_unpriced_writes_beside_priced_usage_are_not_no_waste(small):
+    (row,) = [
+        line
+        for line in cacheledger(small.folder, "report", "--by", "team").stdout.splitlines()
+        if line.startswith("mixed")
+    ]
+    assert row.split()[-1] == "unknown"
+
+
+@pytest.mark.parametrize(("place", "dollars"), REGIONS.items())
+def test_only_where_inference_ran_changes_the_price(small, place, dollars):
+    assert small.value("select cost_usd from fct_requests where team = ?", str(place)) == Decimal(dollars)
+
+
+def test_two_accounts_may_use_one_conversation_id(small):
+    assert dict(small.values("select (team, cache_write_tokens) from fct_conversations")) == SAME_ID
+    assert "--team" in cacheledger(small.folder, "explain", "1", status=1).stderr
+    assert [row["cache_write_tokens"] for row in as_json(small, "explain", "1", "--team", "first")] == [
+        10_000
+    ]
 
 
 def test_team_names_stay_text(small):

@@ -43,6 +43,7 @@ function savings(total) {
 
 function waste(total) {
   if (isCacheUnused(total)) return NOT_USED;
+  if (total.unknown_tokens && !total.wasted_usd && !total.unknown_usd) return UNKNOWN;
   const least = dollars(total.wasted_usd);
   return total.unknown_usd ? `${least} to ${dollars(total.wasted_usd + total.unknown_usd)}` : least;
 }
@@ -52,7 +53,7 @@ const BASES = {
   list: "list prices",
   contract: "contract prices",
   reported: "the exports' own figures",
-  subscription: "list-price equivalents of usage on a flat plan, not billed",
+  subscription: "list-price equivalents (on flat plans, where they are not billed)",
 };
 
 function bases(usage) {

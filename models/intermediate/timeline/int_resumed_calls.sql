@@ -2,20 +2,22 @@
 -- chain that stops, and then a large write a little longer than its end. That is a guess, so its misses are bounds.
 {% set tail = incremental_tail() %}
 
-with writes as (
+with steps as ({{ integers(8) }}),
+
+writes as (
     select
-        {{ listed(['call_key', 'started_at', 'at_ms', 'end_tokens'], 'steps') }},
+        {{ listed(['call_key', 'started_at', 'at_ms', 'end_tokens'], 'calls') }},
         contexts.scope_key,
         contexts.short_ttl_ms,
         contexts.long_ttl_ms,
         coalesce(matches.extends_write and matches.matched_tokens is null, false) as is_chain_end,
-        not coalesce(matches.extends_write, false) and steps.write_tokens > steps.read_tokens as is_restart
-    from {{ ref('int_call_steps') }} as steps
-    inner join {{ ref('int_contexts') }} as contexts on steps.context_id = contexts.context_id
+        not coalesce(matches.extends_write, false) and calls.write_tokens > calls.read_tokens as is_restart
+    from {{ ref('int_call_steps') }} as calls
+    inner join {{ ref('int_contexts') }} as contexts on calls.context_id = contexts.context_id
     left join {{ ref('int_prefix_matches') }} as matches
-        on steps.call_key = matches.call_key and steps.started_at = matches.started_at
-    where steps.conversation_id is null and steps.ttl_ms < contexts.long_ttl_ms and contexts.has_timeline
-    {% if not tail.is_whole %} and steps.started_at >= {{ tail.lead_in }} {% endif %}
+        on calls.call_key = matches.call_key and calls.started_at = matches.started_at
+    where calls.conversation_id is null and calls.ttl_ms < contexts.long_ttl_ms and contexts.has_timeline
+    {% if not tail.is_whole %} and calls.started_at >= {{ tail.lead_in }} {% endif %}
 ),
 
 -- Only pauses within the long lifetime are sought, so a chain's end is offered to its own period and the next.
@@ -24,8 +26,8 @@ offered as (
         writes.*,
         {{ quotient('writes.at_ms', 'writes.long_ttl_ms') }} + steps.n as period
     from writes
-    cross join ({{ integers(2) }}) as steps
-    where writes.is_chain_end or (writes.is_restart and steps.n = 0)
+    cross join steps
+    where (writes.is_chain_end and steps.n <= 1) or (writes.is_restart and steps.n = 0)
 ),
 
 ordered as (
@@ -43,7 +45,7 @@ restarts as (
         ordered.*,
         ordered.end_number - steps.n as tried_number
     from ordered
-    cross join ({{ integers(8) }}) as steps
+    cross join steps
     where ordered.is_restart {% if not tail.is_whole %} and ordered.started_at >= {{ tail.start }} {% endif %}
 )
 

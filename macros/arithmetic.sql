@@ -57,6 +57,8 @@
 
 {% macro daily_keys() %}usage_date, team, provider, platform, model, cost_basis{% endmacro %}
 
+{% macro call_keys() %}request_id, iteration, started_at, conversation_id, source, {{ daily_keys() }}{% endmacro %}
+
 {% macro percent(fraction) %}cast(cast(round(100 * ({{ fraction }})) as bigint) as varchar) || '%'{% endmacro %}
 
 {% macro dollars(amount) %}'$' || cast(cast({{ amount }} as decimal(18, 2)) as varchar){% endmacro %}

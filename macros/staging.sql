@@ -24,6 +24,17 @@
     left join {{ source('raw', 'sources') }} as sources on files.source = sources.source
 {%- endmacro %}
 
+{# Which export a row of a report or bill is from, and what it covers. #}
+{% macro report_columns() -%}
+    records.file_id,
+    records.load_id,
+    records.period_start,
+    records.period_end,
+    records.own_date,
+    records.grouped_by,
+    records.context_band
+{%- endmacro %}
+
 {% macro owner_labels() -%}
     files.source,
     records.model as reported_model,

@@ -4,7 +4,7 @@ import gc
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # records hold no cycles, and looking for them takes a tenth of a load
+    gc.set_threshold(50_000)  # a load makes many records, and they hold no cycles
     from cacheledger import cli
 
     cli.main()

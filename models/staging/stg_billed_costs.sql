@@ -1,12 +1,6 @@
 with costs as (
     select
-        records.file_id,
-        records.load_id,
-        records.period_start,
-        records.period_end,
-        records.own_date,
-        records.grouped_by,
-        records.context_band,
+        {{ report_columns() }},
         coalesce(records.token_kind, records.cost_type) as kind,
         records.token_count,
         records.amount,

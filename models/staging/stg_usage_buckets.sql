@@ -1,12 +1,6 @@
 with buckets as (
     select
-        records.file_id,
-        records.load_id,
-        records.period_start,
-        records.period_end,
-        records.own_date,
-        records.grouped_by,
-        records.context_band,
+        {{ report_columns() }},
         records.request_count,
         cast(null as varchar) as thread,
         true as is_rollup,

@@ -53,7 +53,8 @@ class Builder:
     def build(self, *, full_refresh: bool = False) -> bool:
         """Returns whether there was anything to do."""
         with raw.connect(self.workspace) as db:
-            state, inputs = raw.states(db), _inputs_digest(db)
+            state = raw.states(db)
+            inputs = _inputs_digest(db, state)
             if state.get("built") == inputs and not full_refresh:
                 return False
             raw.set_state(db, "built", UNFINISHED)
@@ -103,9 +104,9 @@ class Builder:
         }
 
 
-def _inputs_digest(db: DuckDBPyConnection) -> str:
+def _inputs_digest(db: DuckDBPyConnection, state: dict[str, str]) -> str:
     """The date is an input, because a source goes stale by waiting."""
-    settings = {key: value for key, value in raw.states(db).items() if key.startswith("settings.")}
+    settings = {key: value for key, value in state.items() if key.startswith("settings.")}
     last_load = db.execute("select max(load_id) from raw.loads").fetchall()
     return raw.digest([settings, last_load, project_digest(), duckdb.__version__, datetime.now(UTC).date()])
 

@@ -20,7 +20,7 @@ def _listen(commands: SimpleQueue[list[str]]) -> None:
 def main() -> None:
     commands: SimpleQueue[list[str]] = SimpleQueue()
     Thread(target=_listen, args=[commands], daemon=True).start()
-    gc.disable()  # the process is short-lived, and collecting takes a fifth of its time
+    gc.disable()  # the process is short-lived
     from dbt.artifacts.schemas.run import RunExecutionResult
     from dbt.cli.main import dbtRunner
     from dbt.contracts.graph.manifest import Manifest
@@ -34,7 +34,7 @@ def main() -> None:
         failed = (result for result in outcome.result if result.status in ("error", "fail"))
         failures += (f"{result.node.name}: {result.message}" for result in failed)
     os.write(1, f"\n{json.dumps(failures)}\n".encode())  # dbt wraps sys.stdout in colour codes
-    os._exit(0)  # tearing down dbt's objects takes longer than a small build's slowest model
+    os._exit(0)  # skips tearing down dbt's objects
 
 
 if __name__ == "__main__":

@@ -193,8 +193,9 @@ def pull(
 
 def _require_input(workspace: Workspace, paths: tuple[Path, ...]) -> None:
     """Before a workspace is made, so that a slip leaves no folder behind."""
-    if missing := [path for path in paths if not path.exists()]:
-        raise UserError(f"{missing[0]} does not exist.")
+    from cacheledger.loading.discovery import require_paths
+
+    require_paths(paths)
     if not (paths or workspace.settings_file.exists() or workspace.warehouse.exists()):
         raise UserError(f"Name the files or folders to load, or list sources in {workspace.settings_file}.")
 

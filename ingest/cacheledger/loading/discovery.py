@@ -42,11 +42,15 @@ class Found:
         return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
+def require_paths(paths: Sequence[Path]) -> None:
+    if missing := [path for path in paths if not path.exists()]:
+        raise UserError(f"{missing[0]} does not exist.")
+
+
 def discover(workspace: Workspace, config: Config, paths: Sequence[Path]) -> list[Found]:
     """The files under `paths`, or without paths those of every configured source."""
     roots = list(_source_roots(workspace, config, must_exist=not paths))
-    if missing := [path for path in paths if not path.exists()]:
-        raise UserError(f"{missing[0]} does not exist.")
+    require_paths(paths)
     # Where roots nest, the deepest owns the file.
     roots.sort(key=lambda root: len(root[0]), reverse=True)
     starts = [str(path.resolve()) for path in paths] or [root for root, _, _ in roots]

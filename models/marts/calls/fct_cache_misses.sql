@@ -1,10 +1,5 @@
 select
-    request_id,
-    iteration,
-    started_at,
-    conversation_id,
-    source,
-    {{ daily_keys() }},
+    {{ call_keys() }},
     workload,
     miss_cause,
     miss_evidence,

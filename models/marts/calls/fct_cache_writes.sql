@@ -1,10 +1,5 @@
 select
-    request_id,
-    iteration,
-    started_at,
-    conversation_id,
-    source,
-    {{ daily_keys() }},
+    {{ call_keys() }},
     workload,
     write_tokens as cache_write_tokens,
     {{ select_as(ledger_measures()) }},

@@ -3,12 +3,7 @@ with calls as (
 )
 
 select
-    request_id,
-    iteration,
-    started_at,
-    conversation_id,
-    source,
-    {{ daily_keys() }},
+    {{ call_keys() }},
     {{ listed(call_labels()) }},
     tags,
     {{ select_as(usage_measures()) }},

@@ -4,10 +4,13 @@ import gc
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # a load makes many records, and they hold no cycles
+    gc.set_threshold(200_000)  # a load makes many records, and they hold no cycles
     from cacheledger import cli
 
-    cli.main()
+    try:
+        cli.main()
+    finally:
+        gc.freeze()  # a last collection would add a tenth to a report's time
 
 
 if __name__ == "__main__":

@@ -115,9 +115,8 @@ def json_columns(shape: type[msgspec.Struct]) -> dict[str, str]:
     return {name: "timestamptz" if kind == "timestamp" else kind for name, kind in columns(shape).items()}
 
 
-@contextmanager
-def connect(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
-    """Open the warehouse, creating raw if need be. Close it before dbt runs: DuckDB allows one writer."""
+def connect(workspace: Workspace) -> DuckDBPyConnection:
+    """Open the warehouse, creating raw if need be."""
     try:
         db = duckdb.connect(workspace.warehouse, config=_CONFIG | {"temp_directory": str(workspace.spill)})
     except duckdb.IOException as error:
@@ -127,13 +126,10 @@ def connect(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
             f"Another program has {workspace.warehouse} open. Close it, and point readers at "
             f"{workspace.marts.name}, which never blocks a run.\n{error}"
         ) from None
-    with db:
-        db.execute("set python_enable_replacements = false")  # a missing table is no Python variable
-        db.execute(
-            "set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false"
-        )
-        _prepare(db, workspace)
-        yield db
+    db.execute("set python_enable_replacements = false")  # a missing table is no Python variable
+    db.execute("set TimeZone = 'UTC'; set preserve_insertion_order = false; set enable_progress_bar = false")
+    _prepare(db, workspace)
+    return db
 
 
 def _prepare(db: DuckDBPyConnection, workspace: Workspace) -> None:
@@ -188,6 +184,15 @@ def states(db: DuckDBPyConnection) -> dict[str, str]:
 def set_state(db: DuckDBPyConnection, key: str, value: str) -> None:
     db.execute("delete from raw.state where key = ?", [key])
     db.execute("insert into raw.state values (?, ?)", [key, value])
+
+
+def loaded_files(db: DuckDBPyConnection, condition: str = "true") -> list[LoadedFile]:
+    sql = f"select coalesce(to_json(list(files)), '[]') from raw.files where {condition}"
+    return msgspec.json.decode(db.execute(sql).fetchall()[0][0], type=list[LoadedFile])
+
+
+def last_load_id(db: DuckDBPyConnection) -> int:
+    return int(db.execute("select coalesce(max(load_id), 0) from raw.loads").fetchall()[0][0])
 
 
 def digest(value: object) -> str:

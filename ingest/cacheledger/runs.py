@@ -30,8 +30,10 @@ def recorded_run(workspace: Workspace, command: str, wait_seconds: float) -> Ite
             raise
         finally:
             # Whatever stopped the command, a full disk for one, must not be hidden by a failure to note it.
-            with suppress(UserError, duckdb.Error, OSError), raw.connect(workspace) as db:
-                raw.insert(db, "runs", [*killed, _run(command, started, status, message)])
+            with suppress(UserError, duckdb.Error, OSError):
+                if status == "failed":
+                    workspace.close()  # the failure may have left the connection unusable
+                raw.insert(workspace.db, "runs", [*killed, _run(command, started, status, message)])
                 marker.unlink()
 
 

@@ -3,14 +3,19 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+
+from duckdb import DuckDBPyConnection
 
 from cacheledger.errors import LockedError, UserError
 
+SHEETS = ("teams.csv", "prices.csv", "model_aliases.csv")
 
-@dataclass(frozen=True)
+
+@dataclass
 class Workspace:
     folder: Path
 
@@ -35,6 +40,18 @@ class Workspace:
     def spill(self) -> Path:
         return self.scratch / "spill"
 
+    @cached_property
+    def db(self) -> DuckDBPyConnection:
+        """The warehouse. It is opened once for all of a command's steps, and never for a report."""
+        from cacheledger import raw
+
+        return raw.connect(self)
+
+    def close(self) -> None:
+        """DuckDB allows one writer, so dbt can run only after this."""
+        if db := vars(self).pop("db", None):
+            db.close()
+
     def require_warehouse(self) -> None:
         if not self.warehouse.exists():
             raise UserError(
@@ -55,7 +72,7 @@ class Workspace:
             raise LockedError(
                 f"{self.folder} is being written by {who}. Try again when it ends, or raise --wait."
             ) from None
-        with held:
+        with held, closing(self):
             holder.write_text(f"cacheledger (process {os.getpid()})")
             shutil.rmtree(self.spill, ignore_errors=True)  # a killed run may have left gigabytes
             yield

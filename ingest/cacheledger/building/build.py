@@ -12,8 +12,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
-from cacheledger.building.project import PROJECT, project_digest
 from cacheledger.errors import BuildError
+from cacheledger.project import PROJECT, project_digest
 from cacheledger.workspace import Workspace
 
 UNFINISHED = "unfinished"
@@ -52,33 +52,34 @@ class Builder:
 
     def build(self, *, full_refresh: bool = False) -> bool:
         """Returns whether there was anything to do."""
-        with raw.connect(self.workspace) as db:
-            state = raw.states(db)
-            inputs = _inputs_digest(db, state)
-            if state.get("built") == inputs and not full_refresh:
-                return False
-            raw.set_state(db, "built", UNFINISHED)
+        db = self.workspace.db
+        state = raw.states(db)
+        inputs = _inputs_digest(db, state)
+        if state.get("built") == inputs and not full_refresh:
+            return False
+        raw.set_state(db, "built", UNFINISHED)
         selection = ["config.materialized:table", "config.materialized:incremental", "tag:every_run"]
         if full_refresh or state.get("project") != project_digest():  # seeds and views change only with it
             selection += ["resource_type:seed", "resource_type:model", "--full-refresh"]
         failures = self._invoke(["build", "--indirect-selection", "empty", "--select", *selection])
-        with raw.connect(self.workspace) as db:
-            if failures:
-                if any(failure.startswith("overlaps_are_decided") for failure in failures):
-                    refuse_undecided_overlaps(db, self.workspace)
-                if any(failure.startswith("new_calls_reach_their_totals") for failure in failures):
-                    raw.set_state(db, "project", "")  # the incremental tables are wrong, so start afresh
-                raise BuildError(
-                    "The build failed, so the last good marts stay published.\n"
-                    + "\n".join(failures)
-                    + f"\ndbt's log is {self.workspace.scratch / 'logs' / 'dbt.log'}."
-                )
-            raw.set_state(db, "project", project_digest())
-            raw.set_state(db, "built", inputs)
+        db = self.workspace.db
+        if failures:
+            if any(failure.startswith("overlaps_are_decided") for failure in failures):
+                refuse_undecided_overlaps(db, self.workspace)
+            if any(failure.startswith("new_calls_reach_their_totals") for failure in failures):
+                raw.set_state(db, "project", "")  # the incremental tables are wrong, so start afresh
+            raise BuildError(
+                "The build failed, so the last good marts stay published.\n"
+                + "\n".join(failures)
+                + f"\ndbt's log is {self.workspace.scratch / 'logs' / 'dbt.log'}."
+            )
+        raw.set_state(db, "project", project_digest())
+        raw.set_state(db, "built", inputs)
         return True
 
     def _invoke(self, arguments: list[str]) -> list[str]:
         worker = self.warm_up()
+        self.workspace.close()
         assert worker.stdin and worker.stdout
         with suppress(BrokenPipeError):  # its output then says why it died
             print(json.dumps(arguments), file=worker.stdin, flush=True)
@@ -107,7 +108,7 @@ class Builder:
 def _inputs_digest(db: DuckDBPyConnection, state: dict[str, str]) -> str:
     """The date is an input, because a source goes stale by waiting."""
     settings = {key: value for key, value in state.items() if key.startswith("settings.")}
-    last_load = db.execute("select max(load_id) from raw.loads").fetchall()
+    last_load = raw.last_load_id(db)
     return raw.digest([settings, last_load, project_digest(), duckdb.__version__, datetime.now(UTC).date()])
 
 

@@ -1,14 +1,18 @@
 """The commands that read the published marts. None waits for a run, or blocks one."""
 
 import sys
+from contextlib import redirect_stdout
 from datetime import date
+from importlib import import_module
+from threading import Thread
 from typing import TextIO
 
 import click
+from duckdb import DuckDBPyConnection
 
 from cacheledger.cli.options import date_option, format_option, model_option, team_option, with_workspace
 from cacheledger.errors import ALERTS_EXIT_CODE
-from cacheledger.publishing.marts_file import open_marts
+from cacheledger.marts import open_marts
 from cacheledger.reporting.output import Result, printable, query, write_csv, write_json
 from cacheledger.reporting.totals import GROUPINGS, Filters, totals
 from cacheledger.workspace import Workspace
@@ -26,6 +30,12 @@ _LATEST_ALERTS = """
 output_option = click.option(
     "-o", "--output", type=click.File("w", encoding="utf-8", lazy=True), default="-", help="A file to write."
 )
+
+
+def _open_marts(workspace: Workspace) -> DuckDBPyConnection:
+    """Python is idle while DuckDB opens the file, which is long enough to import what draws the tables."""
+    Thread(target=import_module, args=["cacheledger.reporting.terminal"]).start()
+    return open_marts(workspace)
 
 
 def _groupings(_: click.Context, __: click.Parameter, text: str) -> list[str]:
@@ -69,16 +79,15 @@ def report(
 ) -> None:
     """Hit rate, cost, savings and waste."""
     filters = Filters(since, until, teams, models)
-    with open_marts(workspace) as db:
+    with _open_marts(workspace) as db:
         if output_format == "table":
             from cacheledger.reporting.report import print_report
             from cacheledger.reporting.summary import print_plans
-            from cacheledger.reporting.terminal import console
 
-            out, result = console(output), totals(db, by, filters)
-            print_report(out, result)
-            if "billing" in result.columns:
-                print_plans(out, db)
+            with redirect_stdout(output):
+                print_report(result := totals(db, by, filters))
+                if "billing" in result.columns:
+                    print_plans(db)
         elif output_format == "html":
             from cacheledger.reporting.page.render import render_page
 
@@ -98,14 +107,15 @@ def report(
 def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO) -> None:
     """Run DuckDB SQL on the marts. `-` reads the query from standard input."""
     statement = sys.stdin.read() if statement == "-" else statement
-    with open_marts(workspace) as db:
+    with _open_marts(workspace) as db:
         if not db.extract_statements(statement):
             raise click.BadParameter('it is empty. Try "show tables".', param_hint="QUERY")
         result = query(db, statement)
     if output_format == "table":
-        from cacheledger.reporting.terminal import console, plain_table
+        from cacheledger.reporting.terminal import print_result
 
-        console(output).print(plain_table(result))
+        with redirect_stdout(output):
+            print_result(result)
     else:
         _write_data(result, output_format, output)
 
@@ -122,15 +132,14 @@ def advise(
     workspace: Workspace, teams: tuple[str, ...], models: tuple[str, ...], limit: int, output_format: str
 ) -> None:
     """What to change, ranked by dollars."""
-    from cacheledger.reporting.advice import print_advice, recommendations
-    from cacheledger.reporting.terminal import console
-
     filters = Filters(teams=teams, models=models)
-    with open_marts(workspace) as db:
+    with _open_marts(workspace) as db:
+        from cacheledger.reporting.advice import print_advice, recommendations
+
         if output_format == "json":
             write_json(recommendations(db, filters), sys.stdout)
         else:
-            print_advice(console(), db, filters, limit)
+            print_advice(db, filters, limit)
 
 
 @click.command()
@@ -143,16 +152,15 @@ def explain(
     workspace: Workspace, conversation: str, team: str | None, every_call: bool, output_format: str
 ) -> None:
     """One conversation's reads, writes, pauses and misses. The start of its id is enough."""
-    from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
-    from cacheledger.reporting.terminal import console
+    with _open_marts(workspace) as db:
+        from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
 
-    with open_marts(workspace) as db:
         found = find_conversation(db, conversation, team)
         calls = conversation_calls(db, found)
     if output_format == "json":
         write_json(calls, sys.stdout)
     else:
-        print_timeline(console(), found, calls, every_call=every_call)
+        print_timeline(found, calls, every_call=every_call)
 
 
 @click.command()
@@ -162,7 +170,7 @@ def explain(
 @with_workspace
 def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], output_format: str) -> None:
     """Print the latest alerts. Exits with 5 if there are any."""
-    with open_marts(workspace) as db:
+    with _open_marts(workspace) as db:
         alerts = query(db, _LATEST_ALERTS, {"since": since, "teams": list(teams)}).rows
     if output_format == "json":
         write_json(alerts, sys.stdout)
@@ -173,6 +181,3 @@ def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], outp
         if not alerts and sys.stdout.isatty():
             click.echo("No alerts.")
     sys.exit(ALERTS_EXIT_CODE if alerts else 0)
-
-
-COMMANDS = (report, sql, advise, explain, check)

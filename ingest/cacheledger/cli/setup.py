@@ -6,10 +6,9 @@ from pathlib import Path
 
 import click
 
-from cacheledger import raw
 from cacheledger.cli.options import named_folder, wait_option, with_workspace
 from cacheledger.errors import LockedError, UserError
-from cacheledger.publishing.marts_file import open_marts
+from cacheledger.marts import open_marts
 from cacheledger.runs import recorded_run
 from cacheledger.workspace import Workspace
 
@@ -66,19 +65,14 @@ def demo(folder: Path | None, seed: int, wait: float) -> None:
 def status(workspace: Workspace, limit: int) -> None:
     """What is loaded, set aside, unpriced or unassigned, and how the last runs ended."""
     from cacheledger.reporting.status import print_issues, print_loaded
-    from cacheledger.reporting.terminal import console
 
     workspace.require_warehouse()
-    out = console()
     try:
         # Under the lock, because even a reader of the warehouse would make a starting run fail.
-        with workspace.writing(), raw.connect(workspace) as db:
-            print_loaded(out, db, limit)
+        with workspace.writing():
+            print_loaded(workspace.db, limit)
     except LockedError as error:
-        out.print(str(error))
+        click.echo(error)
     if workspace.marts.exists():
         with open_marts(workspace) as marts:
-            print_issues(out, marts, limit)
-
-
-COMMANDS = (demo, init, status)
+            print_issues(marts, limit)

@@ -1,19 +1,19 @@
 """Load, build and publish as the commands run them, saying how each went. Progress needs a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from cacheledger.building.build import Builder
-from cacheledger.loading.load import LoadResult, load
-from cacheledger.publishing.marts_file import open_marts
+from cacheledger.loading.load import load
+from cacheledger.loading.result import LoadResult, Progress
 from cacheledger.publishing.publish import publish
+from cacheledger.reporting.figures import plural
 from cacheledger.reporting.output import printable
 from cacheledger.reporting.summary import print_summary
-from cacheledger.reporting.terminal import console, plural
 from cacheledger.settings.config import read_config
 from cacheledger.workspace import Workspace
 
@@ -21,13 +21,14 @@ _FILES_LISTED = 5
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
-    from rich.progress import Progress
+    from rich.console import Console
+    from rich.progress import Progress as Bar
 
-    with Progress(console=console(sys.stderr), transient=True) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
@@ -71,5 +72,4 @@ def run_all(workspace: Workspace, paths: Sequence[Path], *, quiet: bool = False)
         describe_load(load_step(workspace, paths, builder), quiet=quiet)
         build_and_publish(workspace, builder)
     if not quiet:
-        with open_marts(workspace) as db:
-            print_summary(console(), db)
+        print_summary(workspace.db)  # it holds the marts just published, and is open already

@@ -10,6 +10,7 @@ import click
 
 from cacheledger.cli.options import Command, date_option, paths_argument, wait_option, with_workspace
 from cacheledger.errors import UserError
+from cacheledger.reporting.figures import plural
 from cacheledger.runs import recorded_run
 from cacheledger.settings.config import read_config
 from cacheledger.workspace import Workspace
@@ -114,7 +115,6 @@ def ship(workspace: Workspace, wait: float, **where: Any) -> None:
     if not find_spec("trino"):
         raise UserError("Shipping to Trino needs its client: pip install 'cacheledger[trino]'.")
     from cacheledger.cli.steps import progress
-    from cacheledger.reporting.terminal import plural
     from cacheledger.settings.store import refresh_settings
     from cacheledger.shipping.server import Destination
     from cacheledger.shipping.ship import ship
@@ -140,7 +140,6 @@ def forget(workspace: Workspace, targets: tuple[str, ...], yes: bool, wait: floa
     from cacheledger.building.build import Builder
     from cacheledger.cli.steps import build_and_publish
     from cacheledger.loading.forget import forget
-    from cacheledger.reporting.terminal import plural
     from cacheledger.settings.store import refresh_settings
 
     workspace.require_warehouse()
@@ -179,7 +178,6 @@ def pull(
     The key comes from ANTHROPIC_ADMIN_KEY or OPENAI_ADMIN_KEY.
     """
     from cacheledger.pull import pull
-    from cacheledger.reporting.terminal import plural
 
     dimensions = [name.strip() for name in group_by.split(",") if name.strip()]
     with recorded_run(workspace, "pull", wait):
@@ -198,6 +196,3 @@ def _require_input(workspace: Workspace, paths: tuple[Path, ...]) -> None:
     require_paths(paths)
     if not (paths or workspace.settings_file.exists() or workspace.warehouse.exists()):
         raise UserError(f"Name the files or folders to load, or list sources in {workspace.settings_file}.")
-
-
-COMMANDS = (run, load, build, publish, ship, forget, pull)

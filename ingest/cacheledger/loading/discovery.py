@@ -4,29 +4,24 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from glob import glob
 from pathlib import Path
 from stat import S_ISREG
 
+from msgspec import Struct
+
 from cacheledger.errors import UserError
 from cacheledger.settings.config import Config
-from cacheledger.workspace import Workspace
+from cacheledger.workspace import SHEETS, Workspace
 
 _CAPTURE = re.compile(r"\{(team|user|account)\}")
-_OWN_FILES = (
-    "cacheledger.toml",
-    "teams.csv",
-    "prices.csv",
-    "model_aliases.csv",
-    "warehouse.duckdb",
-    "marts.duckdb",
-)
 _SKIPPED_FOLDERS = {".git", ".cache", "__MACOSX", "node_modules"}
+_Owner = tuple[str | None, dict[str, str]]  # a source, and what its path captured
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, gc=False):
+    name: str  # as it is stored and shown
     path: str
     member: str | None  # inside a zip archive
     source: str | None  # None: named after the file's format
@@ -34,12 +29,6 @@ class Found:
     is_named: bool  # the user named this very file, so passing over it would be a surprise
     size: int
     modified_ns: int
-
-    @property
-    def name(self) -> str:
-        """As it is stored and shown, which takes valid Unicode."""
-        name = f"{self.path}/{self.member}" if self.member else self.path
-        return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
 def require_paths(paths: Sequence[Path]) -> None:
@@ -49,33 +38,54 @@ def require_paths(paths: Sequence[Path]) -> None:
 
 def discover(workspace: Workspace, config: Config, paths: Sequence[Path]) -> list[Found]:
     """The files under `paths`, or without paths those of every configured source."""
-    roots = list(_source_roots(workspace, config, must_exist=not paths))
+    roots: dict[str, _Owner] = {}
+    for root, owner in _source_roots(workspace, config, must_exist=not paths):
+        roots.setdefault(root, owner)
     require_paths(paths)
-    # Where roots nest, the deepest owns the file.
-    roots.sort(key=lambda root: len(root[0]), reverse=True)
-    starts = [str(path.resolve()) for path in paths] or [root for root, _, _ in roots]
-    named, own = set(starts), {str(workspace.folder.resolve() / name) for name in _OWN_FILES}
+    starts = [str(path.resolve()) for path in paths] or list(roots)
+    own_names = (*SHEETS, workspace.settings_file.name, workspace.warehouse.name, workspace.marts.name)
+    own = {str(workspace.folder.resolve() / name) for name in own_names}
+    named = set(starts)
     found = []
     for path in sorted({path for start in starts for path in _walk(start)} - own):
-        owners = (
-            (name, captured) for root, name, captured in roots if f"{path}{os.sep}".startswith(root + os.sep)
-        )
-        source, captured = next(owners, (None, {}))
         try:
             stat = os.stat(path)  # noqa: PTH116 (pathlib doubles the time of a run with nothing new)
         except FileNotFoundError:
             continue  # purged since the walk, or a dangling link
         if not S_ISREG(stat.st_mode):  # opening a pipe would wait for ever
             continue
+        source, captured = _owner(path, roots)
+        modified_ns = _database_time(path, stat) if path.endswith((".db", ".sqlite")) else stat.st_mtime_ns
         for member in _members(path):
-            is_named = path in named and not member
-            found.append(Found(path, member, source, captured, is_named, stat.st_size, stat.st_mtime_ns))
+            name, is_named = _as_text(f"{path}/{member}" if member else path), path in named and not member
+            found.append(Found(name, path, member, source, captured, is_named, stat.st_size, modified_ns))
+    if paths and not found:
+        raise UserError(f"There are no files in {', '.join(map(str, paths))}.")
     return found
 
 
-def _source_roots(
-    workspace: Workspace, config: Config, must_exist: bool
-) -> Iterator[tuple[str, str, dict[str, str]]]:
+def _owner(path: str, roots: dict[str, _Owner]) -> _Owner:
+    """Where roots nest, the deepest owns the file."""
+    while roots and path:
+        if path in roots:
+            return roots[path]
+        path = path.rpartition(os.sep)[0]
+    return None, {}
+
+
+def _database_time(path: str, stat: os.stat_result) -> int:
+    """SQLite puts new rows in a log beside the database, whose own time then stands still."""
+    with suppress(OSError):
+        return max(stat.st_mtime_ns, Path(f"{path}-wal").stat().st_mtime_ns)
+    return stat.st_mtime_ns
+
+
+def _as_text(name: str) -> str:
+    """A file's name may be any bytes, but the warehouse takes only valid Unicode."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _source_roots(workspace: Workspace, config: Config, must_exist: bool) -> Iterator[tuple[str, _Owner]]:
     for name, source in config.sources.items():
         if source.path is None:
             continue
@@ -88,14 +98,14 @@ def _source_roots(
                 f"{workspace.settings_file}: the path of source {name} does not exist: "
                 f"{workspace.folder / template}. Paths are relative to that file."
             )
-        pattern = _pattern(Path(template).as_posix())
+        pattern = _pattern(_as_text(Path(template).as_posix()))
         for match in matches:
             root = (workspace.folder / match).resolve()
-            parts = pattern.fullmatch(Path(match).as_posix())
+            parts = pattern.fullmatch(_as_text(Path(match).as_posix()))
             captured = parts.groupdict() if parts else {}
             if source.path.endswith("}/") and not root.is_dir():  # a stray file is no user or team
                 captured.pop(_CAPTURE.findall(template)[-1], None)
-            yield str(root), name, captured
+            yield str(root), (name, captured)
 
 
 def _pattern(template: str) -> re.Pattern[str]:

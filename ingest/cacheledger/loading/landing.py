@@ -33,28 +33,35 @@ class Placement(msgspec.Struct, kw_only=True):
     content_load_id: int
 
 
-def land(db: DuckDBPyConnection, load_id: int, placements: list[Placement], spool: Path) -> None:
+def land(
+    db: DuckDBPyConnection,
+    load_id: int,
+    files: list[raw.LoadedFile],
+    placements: list[Placement],
+    spool: Path,
+) -> None:
+    file_ids = msgspec.json.encode([file.file_id for file in files]).decode()
+    ((replaced_files,),) = db.execute(
+        "delete from raw.files where file_id in (select unnest(cast(? as bigint[])))", [file_ids]
+    ).fetchall()
+    raw.insert(db, "files", files)
     db.execute(f"create table raw.placements ({raw.columns_ddl(Placement)})")
     raw.insert(db, "placements", placements)
-    earliest = []
     for kind, table in raw.RECORD_TABLES.items():
         if spooled := sorted(str(path) for path in spool.glob(f"{kind.__name__}.*")):
             db.execute(_insert_sql(kind, table), [load_id, spooled, raw.json_columns(kind)])
-        outdated = _outdated_sql(table)
-        if kind is records.Call:
-            earliest = db.execute(_earliest_change_sql(outdated), [load_id]).fetchall()
-        db.execute(f"delete from raw.{table} as stored where {outdated}", [load_id])
+    outdated = {
+        table: _outdated_sql(table, load_id) for table in raw.RECORD_TABLES.values() if replaced_files
+    }
+    record_load(db, load_id, _earliest_change(db, load_id, outdated.get("calls", "false")))
+    for table, condition in outdated.items():
+        db.execute(f"delete from raw.{table} as stored where {condition}")
     db.execute("drop table raw.placements")
-    record_load(db, load_id, earliest[0][0])
 
 
 def record_load(db: DuckDBPyConnection, load_id: int, changed_from: datetime | None) -> None:
     load = raw.Load(load_id=load_id, loaded_at=datetime.now(UTC), changed_from=changed_from)
     raw.insert(db, "loads", [load])
-
-
-def next_load_id(db: DuckDBPyConnection) -> int:
-    return int(db.execute("select coalesce(max(load_id), 0) + 1 from raw.loads").fetchall()[0][0])
 
 
 def _insert_sql(kind: type[records.Record], table: str) -> str:
@@ -82,34 +89,36 @@ def _insert_sql(kind: type[records.Record], table: str) -> str:
     """
 
 
-def _earliest_change_sql(outdated: str) -> str:
+def _earliest_change(db: DuckDBPyConnection, load_id: int, outdated: str) -> datetime | None:
     """A new copy of a call changes that call too, though a fork may have given the copy a much later time.
 
     A source's last writes close when it grows, however long ago they were.
     """
-    return f"""
-        with changed as (
-            select started_at, record_hash, transport_id, file_id from raw.calls as stored
-            where load_id = $1 or ({outdated})
-        ),
-        earlier as (select * from raw.calls where started_at < (select min(started_at) from changed))
-        select min(started_at) from (
-            select started_at from changed
-            union all select started_at from earlier semi join changed using (record_hash)
-            union all select started_at from earlier semi join changed using (transport_id)
+    changed = f"""(
+        from raw.calls where load_id = {load_id} union all from raw.calls as stored where {outdated}
+    )"""
+    # First on its own, so that DuckDB knows how few calls are earlier, and builds its hash tables from those.
+    ((start,),) = db.execute(f"select min(started_at) from {changed}").fetchall()
+    earlier = "(from raw.calls where started_at < $1)"
+    earliest: datetime | None = db.execute(
+        f"""select least(min(started_at), $1) from (
+            select started_at from {earlier} semi join {changed} using (record_hash)
+            union all select started_at from {earlier} semi join {changed} using (transport_id)
             union all select max(started_at) from raw.calls join raw.files using (file_id)
-            where calls.load_id < $1
-                and source in (select source from raw.files semi join changed using (file_id))
+            where calls.load_id < {load_id}
+                and source in (select source from raw.files semi join {changed} using (file_id))
             group by source
-        )
-    """
+        )""",
+        [start],
+    ).fetchall()[0][0]
+    return earliest
 
 
-def _outdated_sql(table: str) -> str:
+def _outdated_sql(table: str, load_id: int) -> str:
     """Rows that this load has read again. What a rewritten file no longer holds stays: raw outlives it."""
     is_same_content = "true" if table == "rejected_records" else "stored.load_id >= content_load_id"
     return f"""
-        stored.load_id < $1
+        stored.load_id < {load_id}
         and stored.file_id in (select file_id from raw.placements)
         and (
             exists (
@@ -122,7 +131,7 @@ def _outdated_sql(table: str) -> str:
                 select (fresh.file_id, fresh.record_hash)
                 from raw.{table} as fresh
                 inner join raw.placements on fresh.file_id = placements.file_id
-                where fresh.load_id = $1 and placements.content_load_id = $1
+                where fresh.load_id = {load_id} and placements.content_load_id = {load_id}
             )
         )
     """

@@ -59,7 +59,7 @@ class Planner:
             path=found.name,
             reader_version=self.reader_version(known_format, source),
             size=found.size,
-            modified_ns=_modified_ns(found),
+            modified_ns=found.modified_ns,
             path_team=found.captured.get("team"),
             path_user=found.captured.get("user"),
             path_account=found.captured.get("account"),
@@ -99,14 +99,6 @@ class Planner:
 
 def _reading(file: raw.LoadedFile) -> tuple[object, ...]:
     return file.source, file.reader_version, file.path_team, file.path_user, file.path_account
-
-
-def _modified_ns(found: Found) -> int:
-    """SQLite puts new rows in a log beside the database, whose own time then stands still."""
-    if found.path.endswith((".db", ".sqlite")):
-        with suppress(OSError):
-            return max(found.modified_ns, Path(f"{found.path}-wal").stat().st_mtime_ns)
-    return found.modified_ns
 
 
 def _digest(path: str, size: int) -> str:

@@ -2,15 +2,14 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 from cacheledger.errors import UserError
 from cacheledger.loading.pieces import Outcome, Piece, read_pieces
 from cacheledger.loading.planning import PIECE_BYTES, Job
-
-Progress = Callable[[int, int], None]  # bytes done, bytes in all
+from cacheledger.loading.result import Progress
 
 
 def read_jobs(

@@ -1,8 +1,6 @@
 """Why a file was not loaded, and when that stops the run."""
 
 import re
-from collections.abc import Sequence
-from pathlib import Path
 
 from cacheledger.errors import UserError
 from cacheledger.loading.discovery import Found
@@ -55,19 +53,17 @@ def unknown_format(job: Job) -> str:
 
 
 def refuse_what_was_asked_for(
-    config: Config, found: list[Found], passed_over: list[LoadedFile], paths: Sequence[Path]
+    config: Config, found: list[Found], passed_over: list[LoadedFile], *, has_paths: bool
 ) -> None:
     """A folder may hold other files, but a named file must load, and so must something under each request."""
-    if paths and not found:
-        raise UserError(f"There are no files in {', '.join(map(str, paths))}.")
     problems = {file.path: file.problem or "" for file in passed_over}
     fruitful = {file.source for file in found if file.name not in problems}
     barren = {name for name, source in config.sources.items() if source.fields} - fruitful
 
     def was_asked_for(file: Found) -> bool:
-        if file.source is not None and problems[file.name] == EMPTY and not paths:
+        if file.source is not None and problems[file.name] == EMPTY and not has_paths:
             return False  # a log that has just been rotated
-        return file.is_named or file.source in barren or bool(paths and not fruitful)
+        return file.is_named or file.source in barren or (has_paths and not fruitful)
 
     refused = [file.name for file in found if file.name in problems and was_asked_for(file)]
     if not refused:

@@ -9,8 +9,8 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
-from cacheledger.building.project import project_digest
 from cacheledger.errors import UserError
+from cacheledger.project import project_digest
 from cacheledger.workspace import Workspace
 
 _OLDEST_READER = "v1.0.0"
@@ -24,16 +24,6 @@ _IS_MART = """
 _COLUMN_DESCRIPTIONS = (
     f"select table_name, column_name, comment from duckdb_columns() where {_IS_MART} and comment != ''"
 )
-
-
-def open_marts(workspace: Workspace) -> DuckDBPyConnection:
-    if not workspace.marts.exists():
-        raise UserError(
-            f"{workspace.folder} has no marts yet. Start with `cacheledger run PATH`, or pass --dir."
-        )
-    db = duckdb.connect(workspace.marts, read_only=True, config={"autoinstall_known_extensions": False})
-    db.execute("set python_enable_replacements = false; set enable_progress_bar = false")
-    return db
 
 
 def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from cacheledger import raw
 from cacheledger.building.build import UNFINISHED, refuse_undecided_overlaps
 from cacheledger.errors import BuildError, UserError
-from cacheledger.publishing.marts_file import open_marts, write_marts_file
+from cacheledger.marts import open_marts
+from cacheledger.publishing.marts_file import write_marts_file
 from cacheledger.publishing.parquet import write_parquet
 from cacheledger.settings.config import Publishing
 from cacheledger.workspace import Workspace
@@ -19,19 +20,19 @@ _PASSWORD = re.compile(r":[^/]*@|password=[^&]*")
 
 def publish(workspace: Workspace, targets: Publishing, *, unless_current: bool = False) -> list[str]:
     """Returns where the marts went. The caller holds the workspace's lock."""
-    with raw.connect(workspace) as db:
-        state = raw.states(db)
-        version = raw.digest([state.get("built"), _without_password(targets)])
-        if unless_current and state.get("published") == version and workspace.marts.exists():
-            return []
-        if state.get("built") == UNFINISHED:
-            raise BuildError("The last build did not finish. Run `cacheledger build` first.")
-        if not db.execute("from information_schema.tables where table_name = 'fct_data_issues'").fetchall():
-            raise UserError("Nothing is built yet. Run `cacheledger build` or `dbt build` first.")
-        refuse_undecided_overlaps(db, workspace)
-        write_marts_file(db, workspace)
-        places = [str(workspace.marts), *_copy_marts(workspace, targets)]
-        raw.set_state(db, "published", version)
+    db = workspace.db
+    state = raw.states(db)
+    version = raw.digest([state.get("built"), _without_password(targets)])
+    if unless_current and state.get("published") == version and workspace.marts.exists():
+        return []
+    if state.get("built") == UNFINISHED:
+        raise BuildError("The last build did not finish. Run `cacheledger build` first.")
+    if not db.execute("from information_schema.tables where table_name = 'fct_data_issues'").fetchall():
+        raise UserError("Nothing is built yet. Run `cacheledger build` or `dbt build` first.")
+    refuse_undecided_overlaps(db, workspace)
+    write_marts_file(db, workspace)
+    places = [str(workspace.marts), *_copy_marts(workspace, targets)]
+    raw.set_state(db, "published", version)
     return places
 
 

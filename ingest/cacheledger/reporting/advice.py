@@ -1,12 +1,10 @@
 """`advise`: the recommendations, and the conversations that show the problems best."""
 
-from textwrap import fill
-
 from duckdb import DuckDBPyConnection
-from rich.console import Console
 
-from cacheledger.reporting.output import Row, printable, query
-from cacheledger.reporting.terminal import column, count, dollars, table
+from cacheledger.reporting.figures import count, dollars
+from cacheledger.reporting.output import Row, query
+from cacheledger.reporting.terminal import column, heading, note, print_table, say
 from cacheledger.reporting.totals import Filters
 
 _WORST_CONVERSATIONS = 5
@@ -23,13 +21,16 @@ def workload(fix: Row) -> str:
     return ", ".join([*team, fix["model"], fix["workload"]])
 
 
-def print_advice(out: Console, db: DuckDBPyConnection, filters: Filters, limit: int) -> None:
+def worth(fix: Row) -> str:
+    return ("up to " if fix["is_upper_bound"] else "") + dollars(fix["savings_usd"])
+
+
+def print_advice(db: DuckDBPyConnection, filters: Filters, limit: int) -> None:
     fixes = recommendations(db, filters)
     if not fixes:
-        out.print("No change to caching would save a worthwhile share of any workload's cost.")
+        say("No change to caching would save a worthwhile share of any workload's cost.")
     for number, fix in enumerate(fixes[:limit], 1):
-        worth = ("up to " if fix["is_upper_bound"] else "") + dollars(fix["savings_usd"])
-        out.print(f"{number}. {fix['summary']} ({fix['action']}): {worth}", style="bold")
+        say(f"{number}. {fix['summary']} ({fix['action']}): {worth(fix)}", bold=True)
         plan = ", on a flat plan and not billed" if fix["cost_basis"] == "subscription" else ""
         period = f"{fix['period_start']} to {fix['period_end']}"
         lines = [
@@ -38,16 +39,16 @@ def print_advice(out: Console, db: DuckDBPyConnection, filters: Filters, limit: 
             fix["remedy"],
         ]
         for line in lines:
-            out.print(fill(printable(line), out.width, initial_indent="   ", subsequent_indent="   "))
-        out.print()
+            say(line, indent=3)
+        say()
     if len(fixes) > limit:
-        out.print(f"{len(fixes) - limit} smaller fixes are left out: raise --limit.", style="dim")
+        note(f"{len(fixes) - limit} smaller fixes are left out: raise --limit.")
     if sure := sum(fix["sure_savings_usd"] for fix in fixes if fix["cost_basis"] != "subscription"):
-        out.print(f"Together {dollars(sure)}, leaving out upper bounds, which overlap the rest.")
-    _print_worst_conversations(out, db, filters)
+        say(f"Together {dollars(sure)}, leaving out upper bounds, which overlap the rest.")
+    _print_worst_conversations(db, filters)
 
 
-def _print_worst_conversations(out: Console, db: DuckDBPyConnection, filters: Filters) -> None:
+def _print_worst_conversations(db: DuckDBPyConnection, filters: Filters) -> None:
     worst = query(
         db,
         f"""from fct_conversations where rebuild_cost_usd > 0 and {filters.sql}
@@ -55,10 +56,10 @@ def _print_worst_conversations(out: Console, db: DuckDBPyConnection, filters: Fi
         filters.parameters,
     ).rows
     if worst:
-        out.print("\nDearest misses (cacheledger explain CONVERSATION)", style="bold")
+        heading("Dearest misses (cacheledger explain CONVERSATION)")
         figures = {
             "Calls": lambda row: count(row["request_count"]),
             "Misses": lambda row: count(row["miss_count"]),
             "Rebuild cost": lambda row: dollars(row["rebuild_cost_usd"]),
         }
-        out.print(table(worst, {"Conversation": column("conversation_id"), "Team": column("team")}, figures))
+        print_table(worst, {"Conversation": column("conversation_id"), "Team": column("team")}, figures)

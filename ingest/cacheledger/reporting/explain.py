@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from click import style
 from duckdb import DuckDBPyConnection
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from cacheledger.errors import UserError
+from cacheledger.reporting.figures import count, dollars, percent, plural
 from cacheledger.reporting.output import Row, printable, query
-from cacheledger.reporting.terminal import count, dollars, percent, plural
+from cacheledger.reporting.terminal import note, print_grid, say
 
 _BAR_WIDTH, _LONGEST_QUIET_RUN = 16, 6
 _BAR_PARTS = (
@@ -61,32 +59,27 @@ def conversation_calls(db: DuckDBPyConnection, conversation: Row) -> list[Row]:
     return query(db, _CALLS, [conversation[key] for key in ("conversation_id", "account", "workspace")]).rows
 
 
-def print_timeline(out: Console, conversation: Row, calls: list[Row], *, every_call: bool) -> None:
-    out.print(printable(f"{conversation['conversation_id']} ({conversation['team']})"), style="bold")
-    out.print(
+def print_timeline(conversation: Row, calls: list[Row], *, every_call: bool) -> None:
+    say(f"{conversation['conversation_id']} ({conversation['team']})", bold=True)
+    say(
         f"{plural(conversation['request_count'], 'call')} cost {dollars(conversation['cost_usd'])}, "
         f"with a hit rate of {percent(conversation['cache_hit_rate'])}. "
         f"Misses cost {dollars(conversation['rebuild_cost_usd'])}, and carrying the first prompt's "
         f"{count(conversation['baseline_tokens'])} tokens cost "
-        f"{dollars(conversation['baseline_cost_usd'])}.\n"
+        f"{dollars(conversation['baseline_cost_usd'])}."
     )
-    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    drawn.add_column("Start (UTC)", no_wrap=True)
-    for heading in ("Gap", "Read", "Written", "Uncached"):
-        drawn.add_column(heading, justify="right", no_wrap=True)
-    drawn.add_column("Prompt")
-    drawn.add_column("", overflow="fold")
+    say()
+    cells = []
     for entry in calls if every_call else _fold_quiet_runs(calls):
         if isinstance(entry, int):
-            drawn.add_row(f"{entry:,} calls", *[""] * 5, "no miss", style="dim")
+            cells.append([style(f"{entry:,} calls", dim=True), *[""] * 5, style("no miss", dim=True)])
         else:
             counts = (count(entry[name]) for name, _, _ in _BAR_PARTS)
             bar = _bar(entry, conversation["peak_prompt_tokens"])
-            drawn.add_row(f"{entry['started_at']:%m-%d %H:%M:%S}", _gap(entry), *counts, bar, _note(entry))
-    out.print(drawn)
-    out.print(
-        "█ read  ▒ written  ░ uncached" + ("" if every_call else ". --all shows every call."), style="dim"
-    )
+            cells.append([f"{entry['started_at']:%m-%d %H:%M:%S}", _gap(entry), *counts, bar, _remark(entry)])
+    headings = ("Start (UTC)", "Gap", "Read", "Written", "Uncached", "Prompt", "")
+    print_grid(cells, ("left", *["right"] * 4, "left", "left"), headings)
+    note("█ read  ▒ written  ░ uncached" + ("" if every_call else ". --all shows every call."))
 
 
 def _fold_quiet_runs(calls: list[Row]) -> Iterator[Row | int]:
@@ -109,17 +102,19 @@ def _gap(call: Row) -> str:
     return f"{seconds / size:.{0 if unit == 's' else 1}f}{unit}"
 
 
-def _bar(call: Row, longest: int) -> Text:
-    bar, tokens = Text(no_wrap=True), 0
+def _bar(call: Row, longest: int) -> str:
+    bar, tokens, drawn = "", 0, 0
     for name, block, colour in _BAR_PARTS:
         tokens += call[name] or 0
-        bar.append(block * (round(_BAR_WIDTH * tokens / max(longest, 1)) - len(bar)), colour)
+        reach = round(_BAR_WIDTH * tokens / max(longest, 1))
+        bar, drawn = bar + style(block * (reach - drawn), colour), reach
     return bar
 
 
-def _note(call: Row) -> Text:
-    notes = [Text(printable(call["model"]))] if call["is_new_model"] else []
+def _remark(call: Row) -> str:
+    remarks = [printable(call["model"])] if call["is_new_model"] else []
     if cause := call["miss_cause"]:
         detail = f" ({call['miss_evidence']})" if cause == "settings_changed" else ""
-        notes.append(Text(printable(f"{cause}{detail} {dollars(call['rebuild_cost_usd'])}"), "bold red"))
-    return Text(", ").join(notes)
+        miss = printable(f"{cause}{detail} {dollars(call['rebuild_cost_usd'])}")
+        remarks.append(style(miss, "red", bold=True))
+    return ", ".join(remarks)

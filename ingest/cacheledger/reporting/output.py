@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TextIO
 
-import msgspec
 from duckdb import DuckDBPyConnection
 
 Row = dict[str, Any]
@@ -39,6 +38,8 @@ def _plain(value: object) -> object:
 
 
 def write_json(rows: Sequence[Row], out: TextIO) -> None:
+    import msgspec  # here, so that tables print sooner
+
     encoded = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode(rows)
     print(msgspec.json.format(encoded).decode(), file=out)
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console
-from rich.table import Table
-
+from cacheledger.reporting.figures import UNKNOWN, count, dollars, percent
 from cacheledger.reporting.output import Result, Row
-from cacheledger.reporting.terminal import UNKNOWN, column, count, dollars, percent, table
+from cacheledger.reporting.terminal import column, note, print_table, say
 
 NOT_USED = "caching not used"
 _BASES = {
@@ -51,9 +49,9 @@ def bases(rows: Sequence[Row]) -> str:
     return " and ".join(words for basis, words in _BASES.items() if basis in found)
 
 
-def totals_table(result: Result, limit: int | None = None) -> Table:
+def print_totals(result: Result, limit: int | None = None) -> None:
     keys = result.columns[: result.columns.index("request_count")]
-    return table(
+    print_table(
         result.rows[:limit],
         {key.replace("usage_date", "day").replace("_", " ").capitalize(): column(key) for key in keys},
         {
@@ -66,24 +64,24 @@ def totals_table(result: Result, limit: int | None = None) -> Table:
     )
 
 
-def print_notes(out: Console, rows: Sequence[Row]) -> None:
+def print_notes(rows: Sequence[Row]) -> None:
     if any("+" in cost(row) for row in rows):
-        out.print("+ on a cost leaves out tokens that have no price.", style="dim")
+        note("+ on a cost leaves out tokens that have no price.")
     if any("+" in calls(row) for row in rows):
-        out.print("+ on calls leaves out those in reports that give no count.", style="dim")
+        note("+ on calls leaves out those in reports that give no count.")
     if any(row["lacks_read_counts"] and row["cache_hit_rate"] is not None for row in rows):
-        out.print("Some usage has no cache counts, so hit rates that include it are a floor.", style="dim")
+        note("Some usage has no cache counts, so hit rates that include it are a floor.")
     if any("~" in savings(row) for row in rows):
-        out.print("~ is an estimate; `cacheledger status` says why.", style="dim")
+        note("~ is an estimate; `cacheledger status` says why.")
     if any(row["unknown_usd"] for row in rows):
-        out.print("Waste is a range where a source gives only totals.", style="dim")
+        note("Waste is a range where a source gives only totals.")
 
 
-def print_report(out: Console, result: Result) -> None:
+def print_report(result: Result) -> None:
     if not result.rows:
-        out.print("No usage matches.")
+        say("No usage matches.")
         return
-    out.print(totals_table(result))
+    print_totals(result)
     if words := bases(result.rows):
-        out.print(f"Dollars are {words}.", style="dim")
-    print_notes(out, result.rows)
+        note(f"Dollars are {words}.")
+    print_notes(result.rows)

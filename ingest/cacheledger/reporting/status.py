@@ -1,10 +1,10 @@
 """`status`: what raw holds, what it refused, and how the last runs ended."""
 
 from duckdb import DuckDBPyConnection
-from rich.console import Console
 
-from cacheledger.reporting.output import printable, query
-from cacheledger.reporting.terminal import column, count, table
+from cacheledger.reporting.figures import count
+from cacheledger.reporting.output import query
+from cacheledger.reporting.terminal import column, heading, note, print_table, say
 
 _SOURCES = """
     select
@@ -32,26 +32,25 @@ _LISTS = {
 }
 
 
-def print_loaded(out: Console, db: DuckDBPyConnection, limit: int) -> None:
+def print_loaded(db: DuckDBPyConnection, limit: int) -> None:
     sources = query(db, _SOURCES).rows
     labels = {"Source": "source", "Formats": "formats", "From": "first_date", "To": "last_date"}
     figures = {"Files": lambda row: count(row["files"]), "Records": lambda row: count(row["records"])}
-    out.print(
-        table(sources, {k: column(v) for k, v in labels.items()}, figures)
-        if sources
-        else "Nothing is loaded."
-    )
+    if sources:
+        print_table(sources, {title: column(name) for title, name in labels.items()}, figures)
+    else:
+        say("Nothing is loaded.")
     for title, sql in _LISTS.items():
         lines = db.sql(sql)
         if shown := lines.limit(limit).fetchall():
-            out.print(f"\n{title}", style="bold")
+            heading(title)
             for (line,) in shown:
-                out.print(printable(f"  {line}"))
+                say(line, indent=2)
             if more := lines.shape[0] - len(shown):
-                out.print(f"  and {more:,} more: raise --limit", style="dim")
+                note(f"and {more:,} more: raise --limit", indent=2)
 
 
-def print_issues(out: Console, marts: DuckDBPyConnection, limit: int) -> None:
+def print_issues(marts: DuckDBPyConnection, limit: int) -> None:
     issues = query(
         marts,
         """select issue, meaning, remedy, list(issues order by tokens desc, subject) as found
@@ -59,11 +58,11 @@ def print_issues(out: Console, marts: DuckDBPyConnection, limit: int) -> None:
         group by issue, meaning, remedy, severity order by severity desc, issue""",
     ).rows
     for issue in issues:
-        out.print(f"\n{issue['issue']}", style="bold")
-        out.print(f"  {issue['meaning']} {issue['remedy']}", style="dim")
+        heading(issue["issue"])
+        note(f"{issue['meaning']} {issue['remedy']}", indent=2)
         for found in issue["found"][:limit]:
             size = f", {found['tokens']:,} tokens" if found["tokens"] else ""
             where = f" in {found['source']}{size}, {found['first_date']} to {found['last_date']}"
-            out.print(printable(f"  {found['subject']}{where if found['source'] else ''}"))
+            say(f"{found['subject']}{where if found['source'] else ''}", indent=2)
         if len(issue["found"]) > limit:
-            out.print(f"  and {len(issue['found']) - limit:,} more: raise --limit", style="dim")
+            note(f"and {len(issue['found']) - limit:,} more: raise --limit", indent=2)

@@ -1,50 +1,47 @@
 """What `run` prints: cost, savings and waste at a glance, where they fall, and what is missing."""
 
+from click import style
 from duckdb import DuckDBPyConnection
-from rich.console import Console
-from rich.table import Table
 
 from cacheledger.reporting import report
-from cacheledger.reporting.advice import recommendations, workload
-from cacheledger.reporting.output import Row, printable, query
-from cacheledger.reporting.terminal import column, count, dollars, percent, table
+from cacheledger.reporting.advice import recommendations, workload, worth
+from cacheledger.reporting.figures import count, dollars, percent
+from cacheledger.reporting.output import Row, query
+from cacheledger.reporting.terminal import column, heading, note, print_grid, print_table, say
 from cacheledger.reporting.totals import Filters, totals
 
 _TOP_ROWS, _TOP_FIXES, _TOP_SUBJECTS = 8, 3, 3
 
 
-def print_summary(out: Console, db: DuckDBPyConnection) -> None:
+def print_summary(db: DuckDBPyConnection) -> None:
     overall = totals(db, [], Filters()).rows
     if not overall:
-        out.print("No usage is loaded yet.")
+        say("No usage is loaded yet.")
     for row in overall:
-        _print_headline(out, row)
+        _print_headline(row)
     shown = list(overall)
     for key in ("team", "model"):
         groups = totals(db, [key], Filters())
         if groups.rows and {row[key] for row in groups.rows} != {"unassigned"}:
-            out.print()
-            out.print(report.totals_table(groups, _TOP_ROWS))
+            say()
+            report.print_totals(groups, _TOP_ROWS)
             shown += groups.rows[:_TOP_ROWS]
             if len(groups.rows) > _TOP_ROWS:
-                out.print(
-                    f"and {len(groups.rows) - _TOP_ROWS} more: cacheledger report --by {key}", style="dim"
-                )
-    report.print_notes(out, shown)
-    print_plans(out, db)
-    _print_bills(out, db)
+                note(f"and {len(groups.rows) - _TOP_ROWS} more: cacheledger report --by {key}")
+    report.print_notes(shown)
+    print_plans(db)
+    _print_bills(db)
     if fixes := recommendations(db, Filters())[:_TOP_FIXES]:
-        out.print("\nTop fixes (cacheledger advise)", style="bold")
+        heading("Top fixes (cacheledger advise)")
         for fix in fixes:
-            worth = ("up to " if fix["is_upper_bound"] else "") + dollars(fix["savings_usd"])
-            out.print(printable(f"  {worth}  {fix['summary']}: {workload(fix)}"))
-    _print_issues(out, db)
+            say(f"{worth(fix)}  {fix['summary']}: {workload(fix)}", indent=2)
+    _print_issues(db)
 
 
-def _print_headline(out: Console, row: Row) -> None:
+def _print_headline(row: Row) -> None:
     calls = "" if row["request_count"] is None else f"{report.calls(row)} calls, "
     plan = ", on flat plans" if row.get("billing") == "subscription" else ""
-    out.print(f"\n{calls}{row['first_date']} to {row['last_date']}{plan}", style="bold")
+    heading(f"{calls}{row['first_date']} to {row['last_date']}{plan}")
     lines = [("Cost", report.cost(row), f"at {words}" if (words := report.bases([row])) else "")]
     if report.is_cache_unused(row):
         lines.append(("Caching", "not used", ""))
@@ -66,13 +63,8 @@ def _print_headline(out: Console, row: Row) -> None:
         lines.append(
             ("Idle storage", dollars(row["idle_storage_usd"]), "for explicit caches that did not pay")
         )
-    grid = Table.grid(padding=(0, 2))
-    grid.add_column()
-    grid.add_column(justify="right", style="bold")
-    grid.add_column(style="dim")
-    for line in lines:
-        grid.add_row(*line)
-    out.print(grid)
+    cells = [(name, style(figure, bold=True), style(remark, dim=True)) for name, figure, remark in lines]
+    print_grid(cells, ("left", "right", "left"))
 
 
 def _share(rate: float | None, whole: str) -> str:
@@ -89,10 +81,10 @@ def _unread(row: Row) -> str:
     return f"{least}{share} of written tokens were never read"
 
 
-def print_plans(out: Console, db: DuckDBPyConnection) -> None:
+def print_plans(db: DuckDBPyConnection) -> None:
     months = query(db, "from fct_subscriptions order by usage_month desc, source limit 12").rows
     if months:
-        out.print()
+        say()
         labels = {"Plan": column("source"), "Month": lambda row: f"{row['usage_month']:%Y-%m}"}
         figures = {
             "Days used": column("active_days"),
@@ -100,23 +92,23 @@ def print_plans(out: Console, db: DuckDBPyConnection) -> None:
             "Per token": lambda row: dollars(row["list_cost_usd"]),
             "Cheaper": lambda row: (row["cheaper"] or "unknown").replace("_", " "),
         }
-        out.print(table(months, labels, figures))
+        print_table(months, labels, figures)
 
 
-def _print_bills(out: Console, db: DuckDBPyConnection) -> None:
+def _print_bills(db: DuckDBPyConnection) -> None:
     platforms = query(
         db,
         """select platform, sum(computed_usd) as computed, sum(billed_usd) as billed
         from fct_reconciliation where difference_usd is not null group by platform order by platform""",
     ).rows
     if platforms:
-        out.print("\nAgainst the bill, where both sides are loaded (fct_reconciliation)", style="bold")
+        heading("Against the bill, where both sides are loaded (fct_reconciliation)")
     for row in platforms:
         sides = f"{dollars(row['computed'])} computed, {dollars(row['billed'])} billed"
-        out.print(printable(f"  {row['platform']}: {sides}"))
+        say(f"{row['platform']}: {sides}", indent=2)
 
 
-def _print_issues(out: Console, db: DuckDBPyConnection) -> None:
+def _print_issues(db: DuckDBPyConnection) -> None:
     issues = query(
         db,
         """select issue, list(subject order by tokens desc, subject) as subjects, sum(tokens) as tokens,
@@ -128,11 +120,16 @@ def _print_issues(out: Console, db: DuckDBPyConnection) -> None:
         group by issue, remedy order by issue = 'unassigned', 3 desc, issue""",
     ).rows
     if issues:
-        out.print("\nNeeds attention (cacheledger status)", style="bold")
+        heading("Needs attention (cacheledger status)")
     for issue in issues:
         subjects, more = issue["subjects"][:_TOP_SUBJECTS], len(issue["subjects"]) - _TOP_SUBJECTS
         size = f" ({issue['tokens']:,} tokens)" if issue["tokens"] else ""
         subjects += [f"and {more} more"] if more > 0 else []
-        listed = "; ".join(subjects) if issue["tokens"] else "".join(f"\n    {each}" for each in subjects)
-        out.print(printable(f"  {issue['issue'].replace('_', ' ').capitalize()}{size}: {listed}"))
-        out.print(f"    {issue['remedy']}", style="dim")
+        title = issue["issue"].replace("_", " ").capitalize()
+        if size:
+            say(f"{title}{size}: {'; '.join(subjects)}", indent=2)
+        else:
+            say(f"{title}:", indent=2)
+            for subject in subjects:
+                say(subject, indent=4)
+        note(issue["remedy"], indent=4)

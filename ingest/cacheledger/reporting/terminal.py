@@ -1,62 +1,38 @@
-"""Figures and tables as a terminal shows them. Unknown is never shown as zero."""
+"""Lines and tables as a terminal shows them. In a pipe or a log they are never folded or coloured."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from decimal import ROUND_HALF_UP, Decimal
-from typing import TextIO
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from shutil import get_terminal_size
+from textwrap import fill
+from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
+import click
+import tabulate
 
 from cacheledger.reporting.output import Result, Row, printable
 
-UNKNOWN = "unknown"
-_CENT = Decimal("0.01")
 Cell = Callable[[Row], object]
+_NARROWEST_COLUMN = 10
+tabulate.MIN_PADDING = 0
 
 
-def console(out: TextIO | None = None) -> Console:
-    """In a pipe or a log, lines are never folded."""
-    out = out or sys.stdout
-    return Console(
-        file=out, markup=False, emoji=False, highlight=False, width=None if out.isatty() else 10_000
-    )
+def say(text: str = "", *, indent: int = 0, **style: Any) -> None:
+    margin, text = " " * indent, printable(text)
+    if width := _width():
+        text = fill(text, width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+    else:
+        text = margin + text
+    click.echo(click.style(text, **style) if style else text)
 
 
-def dollars(amount: Decimal | None) -> str:
-    if amount is None:
-        return UNKNOWN
-    size = abs(amount)
-    digits = f"{size:.2g}" if _CENT / 1000 < size < _CENT else f"{size.quantize(_CENT, ROUND_HALF_UP):,}"
-    return f"{'-' if amount < 0 else ''}${digits}"
+def heading(text: str) -> None:
+    say()
+    say(text, bold=True)
 
 
-def percent(rate: float | None) -> str:
-    return UNKNOWN if rate is None else f"{rate:.1%}"
-
-
-def count(number: int | None) -> str:
-    return UNKNOWN if number is None else f"{number:,}"
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def table(
-    rows: Iterable[Row], labels: Mapping[str, Cell], figures: Mapping[str, Cell] | None = None
-) -> Table:
-    """Labels go on the left, and figures on the right."""
-    figures = figures or {}
-    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in labels:
-        drawn.add_column(printable(heading), overflow="fold")
-    for heading in figures:
-        drawn.add_column(printable(heading), justify="right", no_wrap=True)
-    for row in rows:
-        drawn.add_row(*(printable(cell(row)) for cell in (*labels.values(), *figures.values())))
-    return drawn
+def note(text: str, indent: int = 0) -> None:
+    say(text, indent=indent, dim=True)
 
 
 def column(name: str) -> Cell:
@@ -67,9 +43,56 @@ def column(name: str) -> Cell:
     return cell
 
 
-def plain_table(result: Result) -> Table:
-    drawn = table(result.rows, {name: column(name) for name in result.columns})
-    for name, drawn_column in zip(result.columns, drawn.columns, strict=True):
-        if any(isinstance(row[name], int | float | Decimal) for row in result.rows[:100]):
-            drawn_column.justify = "right"
-    return drawn
+def print_table(rows: Iterable[Row], labels: Mapping[str, Cell], figures: Mapping[str, Cell]) -> None:
+    """Labels go on the left, and figures on the right."""
+    _print_columns(rows, {**labels, **figures}, ["left"] * len(labels) + ["right"] * len(figures))
+
+
+def print_result(result: Result) -> None:
+    def side(name: str) -> str:
+        is_number = any(isinstance(row[name], int | float | Decimal) for row in result.rows[:100])
+        return "right" if is_number else "left"
+
+    if result.columns:
+        columns = {name: column(name) for name in result.columns}
+        _print_columns(result.rows, columns, [side(name) for name in columns])
+
+
+def _print_columns(rows: Iterable[Row], columns: Mapping[str, Cell], sides: Sequence[str]) -> None:
+    cells = [[printable(cell(row)) for cell in columns.values()] for row in rows]
+    print_grid(cells, sides, [printable(name) for name in columns])
+
+
+def print_grid(cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str] = ()) -> None:
+    """The cells are printable already, and may be styled."""
+    limits = _fitted(cells, sides, headings, width) if cells and (width := _width()) else None
+    click.echo(
+        tabulate.tabulate(
+            cells,
+            headings,
+            "simple" if headings else "plain",
+            disable_numparse=True,
+            colalign=sides,
+            maxcolwidths=limits,
+        )
+    )
+
+
+def _fitted(
+    cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str], width: int
+) -> list[int | None]:
+    """Where to fold each column. The widest text gives way first, and a figure never does."""
+    rows = [headings, *cells] if headings else cells
+    needs = [max(len(click.unstyle(text)) for text in texts) for texts in zip(*rows, strict=True)]
+    limits = list(needs)
+    texts = [place for place, side in enumerate(sides) if side == "left"]
+    while texts and sum(limits) + 2 * (len(limits) - 1) > width:
+        widest = max(texts, key=limits.__getitem__)
+        if limits[widest] <= _NARROWEST_COLUMN:
+            break
+        limits[widest] = min(limits[widest] - 1, width)
+    return [limit if limit < need else None for limit, need in zip(limits, needs, strict=True)]
+
+
+def _width() -> int | None:
+    return get_terminal_size().columns if sys.stdout.isatty() else None

@@ -25,6 +25,12 @@ _SUMS = """
     no_cache_input_cost_usd read_savings_usd write_premium_usd net_savings_usd unpriced_tokens
     read_back_tokens wasted_tokens open_tokens unknown_tokens wasted_usd unknown_usd idle_storage_usd
 """
+_CONDITIONS = {
+    "since": "usage_date >= $since",
+    "until": "usage_date <= $until",
+    "teams": "list_contains($teams, team)",
+    "models": "list_contains($models, model)",
+}
 DAILY_MARTS = """
     select * from (
         select hit.* exclude (is_estimate), savings.*, waste.* exclude (cache_write_tokens)
@@ -43,21 +49,13 @@ class Filters:
     models: Sequence[str] = ()
 
     @property
-    def sql(self) -> str:
-        return """
-            usage_date between coalesce($since, usage_date) and coalesce($until, usage_date)
-            and (len($teams) = 0 or list_contains($teams, team))
-            and (len($models) = 0 or list_contains($models, model))
-        """
+    def parameters(self) -> dict[str, object]:
+        """Only those that are set, because a query with any is planned twice."""
+        return {name: value for name, value in vars(self).items() if value}
 
     @property
-    def parameters(self) -> dict[str, object]:
-        return {
-            "since": self.since,
-            "until": self.until,
-            "teams": list(self.teams),
-            "models": list(self.models),
-        }
+    def sql(self) -> str:
+        return " and ".join(_CONDITIONS[name] for name in self.parameters) or "true"
 
 
 def totals(db: DuckDBPyConnection, by: Sequence[str], filters: Filters) -> Result:

@@ -3,43 +3,48 @@
 from collections.abc import Sequence
 
 import msgspec
-from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
 
 from cacheledger import raw
-from cacheledger.settings.config import Alerts, Config, Source, read_config
-from cacheledger.settings.prices import read_aliases, read_prices
+from cacheledger.project import readers_digest
+from cacheledger.settings.config import Alerts, Config, Publishing, Source, read_config
 from cacheledger.settings.rows import GeneralSettings, SourceSettings, TeamRule, UserAlias, UserPrice
-from cacheledger.settings.teams import read_teams
-from cacheledger.workspace import Workspace
+from cacheledger.workspace import SHEETS, Workspace
 
 
 def refresh_settings(workspace: Workspace) -> Config:
     config = read_config(workspace.settings_file)
-    with raw.connect(workspace) as db:
-        store_settings(db, workspace, config)
+    store_settings(workspace, config)
     return config
 
 
-def store_settings(db: DuckDBPyConnection, workspace: Workspace, config: Config) -> None:
-    rules = read_teams(workspace.folder / "teams.csv", config)
+def store_settings(workspace: Workspace, config: Config) -> None:
+    sheets = teams, prices, aliases = [workspace.folder / name for name in SHEETS]
+    contents = [sheet.read_bytes() if sheet.exists() else None for sheet in sheets]
+    inputs = raw.digest([replace(config, publish=Publishing()), contents, readers_digest()])
+    db = workspace.db
+    if raw.states(db).get("settings_read") == inputs:
+        return
+    from cacheledger.settings.prices import read_aliases, read_prices  # reading CSV takes a large library
+    from cacheledger.settings.teams import read_teams
+
+    rules = read_teams(teams, config)
     tables: dict[type[msgspec.Struct], Sequence[msgspec.Struct]] = {
         GeneralSettings: [GeneralSettings(time_zone=config.time_zone)],
         Alerts: [config.alerts],
         SourceSettings: [_source_row(name, source) for name, source in config.sources.items()],
         TeamRule: rules,
-        UserPrice: read_prices(workspace.folder / "prices.csv", config),
-        UserAlias: read_aliases(workspace.folder / "model_aliases.csv", config),
+        UserPrice: read_prices(prices, config),
+        UserAlias: read_aliases(aliases, config),
     }
     # Incremental models compare the digests of the settings that they read.
     digests = {f"settings.{raw.SETTINGS_TABLES[shape]}": raw.digest(rows) for shape, rows in tables.items()}
     digests["settings.rule_tags"] = raw.digest(any(rule.tag for rule in rules))
-    if digests.items() <= raw.states(db).items():
-        return
     with raw.transaction(db):
         for shape, rows in tables.items():
             db.execute(f"create or replace table raw.{raw.SETTINGS_TABLES[shape]} ({raw.columns_ddl(shape)})")
             raw.insert(db, raw.SETTINGS_TABLES[shape], rows)
-        for key, digest in digests.items():
+        for key, digest in (digests | {"settings_read": inputs}).items():
             raw.set_state(db, key, digest)
 
 

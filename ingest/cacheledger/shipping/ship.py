@@ -34,8 +34,8 @@ class Shipment:
 
 def ship(workspace: Workspace, destination: Destination) -> Shipment:
     """The caller holds the workspace's lock."""
-    shipment = Shipment()
-    with raw.connect(workspace) as db, connect(destination) as server:
+    db, shipment = workspace.db, Shipment()
+    with connect(destination) as server:
         server.rows(f"create schema if not exists {quoted(destination.schema)}")
         _refuse_foreign_tables(server)
         for table in _KEPT_TABLES:

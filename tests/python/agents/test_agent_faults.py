@@ -2,7 +2,6 @@
 
 import csv
 
-import duckdb
 import pytest
 
 from cacheledger.loading.load import load
@@ -100,7 +99,7 @@ def test_no_text_reaches_the_warehouse(tmp_path):
     workspace = Workspace(tmp_path / "warehouse")
     workspace.folder.mkdir()
     assert load(workspace, [logs]).passed_over == []
-    with duckdb.connect(workspace.warehouse) as db:
+    with workspace.db as db:
         formats = {name for (name,) in db.sql("select format from raw.files").fetchall()}
         tables = db.sql("select table_name from duckdb_tables() where schema_name = 'raw'").fetchall()
         stored = {name: str(db.sql(f"from raw.{name}").fetchall()) for (name,) in tables}

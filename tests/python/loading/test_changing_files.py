@@ -102,6 +102,7 @@ def test_a_newer_reader_replaces_the_rows_of_files_that_still_exist(warehouse, m
     warehouse.load_logs()
     gone.unlink()
     monkeypatch.setattr(planning, "READERS", [replace(reader, version=999) for reader in READERS])
+    monkeypatch.setattr(load, "readers_digest", lambda: "of the newer readers")
     warehouse.load_logs()
     assert warehouse.query("select request_id, load_id from raw.calls order by 1") == [
         ("msg_1", 1),

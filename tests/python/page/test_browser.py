@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from cacheledger.reporting.terminal import count, dollars, percent
+from cacheledger.reporting.figures import count, dollars, percent
 from fixtures.page_workspaces import ODD_NAMES, spread_over_a_year
 from support import Marts, cacheledger
 

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 import duckdb
 import pytest
 
-from cacheledger import raw
 from cacheledger.settings.config import Config
 from cacheledger.settings.store import store_settings
 from cacheledger.workspace import Workspace
@@ -88,8 +87,8 @@ def pricing_project(tmp_path_factory):
 
 def build(project, folder, reported):
     workspace = Workspace(folder)
-    with raw.connect(workspace) as db:
-        store_settings(db, workspace, Config())
+    store_settings(workspace, Config())
+    with workspace.db as db:
         db.execute("insert into raw.calls (started_at) values ('2027-04-01 02:30')")
         db.execute(
             "create table raw.reported (reported_model text, reported_platform text, reported_provider text)"

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import pytest
 
-from cacheledger import raw
 from cacheledger.errors import BadFile
 from cacheledger.loading.load import load
 from cacheledger.workspace import Workspace
@@ -41,7 +40,7 @@ def test_deepseek_zip_loads_with_its_currency(tmp_path):
         archive.write(reports.deepseek_usage(tmp_path / "a", [Usage("20260725")]), "amount-2026-7.csv")
         archive.write(reports.deepseek_cost(tmp_path / "c", [Cost()], "CNY"), "cost-2026-7.csv")
     load(workspace := Workspace(tmp_path), [tmp_path / "export.zip"])
-    with raw.connect(workspace) as db:
+    with workspace.db as db:
         assert db.sql("select own_date from raw.usage_buckets").fetchall() == [(date(2026, 7, 25),)]
         assert db.sql("select amount, currency from raw.billed_costs").fetchall() == [
             (Decimal("12.34"), "CNY")

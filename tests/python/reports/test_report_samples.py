@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import pytest
 
-from cacheledger import raw
 from cacheledger.loading.load import load
 from cacheledger.workspace import Workspace
 from support import SHARED, needs_shared
@@ -45,7 +44,7 @@ def test_totals(tmp_path, pattern, table, fields, columns):
     sums = [sum(Decimal(row.get(name, 0)) for row in rows for name in names.split("+")) for names in columns]
     result = load(workspace := Workspace(tmp_path), paths)
     assert (result.read_files, result.rejected_count) == (len(paths), 0)
-    with raw.connect(workspace) as db:
+    with workspace.db as db:
         totals = ", ".join(f"sum({field})" for field in fields)
         assert db.sql(f"select count(*), {totals} from raw.{table}").fetchall() == [(len(rows), *sums)]
 

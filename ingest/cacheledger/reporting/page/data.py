@@ -47,7 +47,7 @@ def page_data(db: DuckDBPyConnection, filters: Filters) -> dict[str, Any]:
     return {
         "grain": grain,
         "is_limited_to_dates": bool(filters.since or filters.until),
-        "is_limited": is_limited(filters),
+        "is_limited": bool(filters.parameters),
         "tables": {
             "periods": _periods(db, filters, grain),
             "usage": summed(_DAYS, _USAGE),
@@ -56,13 +56,9 @@ def page_data(db: DuckDBPyConnection, filters: Filters) -> dict[str, Any]:
                 "fct_miss_causes", "miss_count, rebuild_cost_usd", "miss_cause", "is_upper_bound"
             ),
             "fixes": _fixes(db, filters),
-            "issues": {} if is_limited(filters) else _issues(db),
+            "issues": {} if filters.parameters else _issues(db),
         },
     }
-
-
-def is_limited(filters: Filters) -> bool:
-    return any(filters.parameters.values())
 
 
 def _exact(name: str, expression: str) -> str:
@@ -109,7 +105,7 @@ def _fixes(db: DuckDBPyConnection, filters: Filters) -> Columns:
         f"""select cost_basis, team, model, workload, summary, evidence, remedy, period_start, period_end,
             is_upper_bound, {", ".join(money)}
         from (select *, period_end as usage_date from fct_recommendations)
-        where {filters.sql} and period_start >= coalesce($since, period_start) order by rank""",
+        where {filters.sql} {"and period_start >= $since" if filters.since else ""} order by rank""",
         filters,
     )
 

@@ -9,7 +9,7 @@ import msgspec
 from duckdb import DuckDBPyConnection
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cacheledger.reporting import report, terminal
+from cacheledger.reporting import figures, report
 from cacheledger.reporting.page.data import page_data
 from cacheledger.reporting.totals import Filters, totals
 
@@ -29,5 +29,5 @@ def render_page(db: DuckDBPyConnection, filters: Filters) -> str:
         filters=filters,
         overall=totals(db, [], filters).rows,
         report=report,
-        percent=terminal.percent,
+        percent=figures.percent,
     )

@@ -13,7 +13,7 @@ import tabulate
 from cacheledger.reporting.output import Result, Row, printable
 
 Cell = Callable[[Row], object]
-_NARROWEST_COLUMN = 10
+_GAP, _NARROWEST_COLUMN = 2, 10
 tabulate.MIN_PADDING = 0
 
 
@@ -60,12 +60,15 @@ def print_result(result: Result) -> None:
 
 def _print_columns(rows: Iterable[Row], columns: Mapping[str, Cell], sides: Sequence[str]) -> None:
     cells = [[printable(cell(row)) for cell in columns.values()] for row in rows]
-    print_grid(cells, sides, [printable(name) for name in columns])
+    texts = [place for place, side in enumerate(sides) if side == "left"]  # a figure never folds
+    print_grid(cells, sides, [printable(name) for name in columns], texts)
 
 
-def print_grid(cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str] = ()) -> None:
+def print_grid(
+    cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str], foldable: Sequence[int]
+) -> None:
     """The cells are printable already, and may be styled."""
-    limits = _fitted(cells, sides, headings, width) if cells and (width := _width()) else None
+    limits = _fitted([headings, *cells], foldable, width) if cells and foldable and (width := _width()) else None
     click.echo(
         tabulate.tabulate(
             cells,
@@ -78,16 +81,12 @@ def print_grid(cells: Sequence[Sequence[str]], sides: Sequence[str], headings: S
     )
 
 
-def _fitted(
-    cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str], width: int
-) -> list[int | None]:
-    """Where to fold each column. The widest text gives way first, and a figure never does."""
-    rows = [headings, *cells] if headings else cells
-    needs = [max(len(click.unstyle(text)) for text in texts) for texts in zip(*rows, strict=True)]
+def _fitted(rows: Sequence[Sequence[str]], foldable: Sequence[int], width: int) -> list[int | None]:
+    """Where to fold each column. The widest gives way first."""
+    needs = [max(len(click.unstyle(text)) for text in texts) for texts in zip(*filter(None, rows), strict=True)]
     limits = list(needs)
-    texts = [place for place, side in enumerate(sides) if side == "left"]
-    while texts and sum(limits) + 2 * (len(limits) - 1) > width:
-        widest = max(texts, key=limits.__getitem__)
+    while sum(limits) + _GAP * (len(limits) - 1) > width:
+        widest = max(foldable, key=limits.__getitem__)
         if limits[widest] <= _NARROWEST_COLUMN:
             break
         limits[widest] = min(limits[widest] - 1, width)

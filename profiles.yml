@@ -4,8 +4,8 @@ cacheledger:
     duckdb:
       type: duckdb
       path: "{{ env_var('CACHELEDGER_DIR', 'warehouse') }}/warehouse.duckdb"
-      # One model at a time: DuckDB already spreads each query over every core.
-      threads: 1
+      # DuckDB spreads each query over every core. These only let dbt prepare other models meanwhile.
+      threads: 4
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false

@@ -10,29 +10,34 @@
 {% macro incremental_tail(is_priced=false) %}
     {{ config(
         materialized='incremental',
-        pre_hook='{{ cacheledger.delete_tail(%s) }}' % is_priced,
-        post_hook='{{ cacheledger.leave_mark(%s) }}' % is_priced
+        pre_hook='{{ cacheledger.delete_tail() }}',
+        post_hook='{{ cacheledger.leave_mark() }}'
     ) }}
-    {{ return(cacheledger.find_tail(is_priced)) }}
+    {% set tail = cacheledger.find_tail(is_priced) %}
+    {# The hooks are rendered later, and share nothing with the model but its node in the graph. #}
+    {% if execute %}{% do graph.nodes[model.unique_id].update(tail=tail) %}{% endif %}
+    {{ return(tail) }}
 {% endmacro %}
 
-{% macro delete_tail(is_priced) %}
+{% macro delete_tail() %}
     {% if is_incremental() %}
-        {% set tail = cacheledger.find_tail(is_priced) %}
+        {% set tail = graph.nodes[model.unique_id].tail %}
         delete from {{ this }} {% if not tail.is_whole %} where started_at >= {{ tail.start }} {% endif %}
     {% endif %}
 {% endmacro %}
 
-{% macro leave_mark(is_priced) %}
-    {% set tail, marks = cacheledger.find_tail(is_priced), cacheledger.marks_beside(this) %}
-    insert into {{ marks }}
-    select
-        coalesce(max(mark), 0) + 1,
-        '{{ this.identifier }}',
-        {{ tail.load_id }},
-        '{{ tail.digest }}',
-        {{ tail.start }}
-    from {{ marks }}
+{% macro leave_mark() %}
+    {% if execute %}
+        {% set tail, marks = graph.nodes[model.unique_id].tail, cacheledger.marks_beside(this) %}
+        insert into {{ marks }}
+        select
+            coalesce(max(mark), 0) + 1,
+            '{{ this.identifier }}',
+            {{ tail.load_id }},
+            '{{ tail.digest }}',
+            {{ tail.start }}
+        from {{ marks }}
+    {% endif %}
 {% endmacro %}
 
 {% macro marks_beside(relation) %}{{ return(relation.incorporate(path={'identifier': 'build_marks'})) }}{% endmacro %}
@@ -62,15 +67,15 @@
             ) as changed_ms,
             {{ horizon_ms }} as horizon_ms,
             version() as engine,
-            (select max(value) from {{ state }} where key = 'format_version') as format_version,
             (
                 select coalesce(sum({{ cacheledger.hash_key(['kind', 'id', 'name']) }} % 1000003), 0)
                 from ({{ latest_names }}) as names
             ) as names,
             {% for table in ['sources', 'user_aliases', 'rule_tags'] + pricing_settings %}
-                (select max(value) from {{ state }} where key = 'settings.{{ table }}')
-                    as {{ table }}_digest{{ ',' if not loop.last }}
+                max(case when key = 'settings.{{ table }}' then value end) as {{ table }}_digest,
             {% endfor %}
+            max(case when key = 'format_version' then value end) as format_version
+        from {{ state }}
     {% endset %}
     {% set found = run_query(query)[0] %}
     {% if found.format_version is none %}

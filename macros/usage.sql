@@ -1,3 +1,18 @@
+{# What tells sums of calls apart, beside their time and size. #}
+{% macro total_keys() %}
+    {{ return([
+        'usage_date', 'context_id', 'team', 'cost_basis', 'pricing', 'rate_id', 'waste_reason', 'miss_cause',
+        'is_miss_a_bound'
+    ]) }}
+{% endmacro %}
+
+{% macro total_counts() %}
+    {{ return(
+        counts() + ledger_counts() + prefix_columns('rebuilt') + prefix_columns('baseline') + prefix_columns('trimmed')
+        + ['missed_tokens', 'short_ttl_reads', 'long_ttl_reads', 'keep_alive_reads', 'ping_tokens']
+    ) }}
+{% endmacro %}
+
 {# The columns of int_usage, in order. Those that `given` lacks are null. #}
 {% macro usage_row(given) -%}
     {%- set columns = {

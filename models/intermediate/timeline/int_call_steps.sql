@@ -104,7 +104,7 @@ steps as (
 
 select
     {{ listed(['call_key', 'context_id', 'request_id', 'iteration', 'started_at', 'at_ms'] + counts(), 'steps') }},
-    {{ listed(['reported_cost_usd'] + call_details(), 'steps') }},
+    {{ listed(['reported_cost_usd', 'conversation_id', 'follows', 'diagnosis', 'explicit_cache', 'tags'], 'steps') }},
     {{ listed(['end_tokens', 'ttl_ms', 'cold_ms', 'previous_ttl_ms', 'previous_cold_ms'], 'steps') }},
     {{ listed(['changed_setting', 'previous_end_tokens', 'previous_read_tokens', 'steady_read_tokens'], 'steps') }},
     case when steps.conversation_id is not null or steps.gap_ms <= {{ horizon_ms() }} then steps.gap_ms end as gap_ms,

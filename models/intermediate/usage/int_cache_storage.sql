@@ -16,9 +16,19 @@ with caches as (
     where caches.ended_at > caches.created_at
 ),
 
+-- Not from int_priced_calls, whose joins to the timeline would cover all history in every build.
 calls as (
-    select * from {{ ref('int_priced_calls') }}
-    where read_tokens > 0 and model in (select caches.model from caches)
+    select
+        steps.*,
+        contexts.model,
+        days.usage_date,
+        {{ pricing('steps', 'steps.reported_cost_usd is not null') }} as pricing,
+        {{ listed(rate_columns(), 'rates') }}
+    from {{ ref('int_call_steps') }} as steps
+    inner join {{ ref('int_contexts') }} as contexts on steps.context_id = contexts.context_id
+    {{ join_day('steps.at_ms') }}
+    {{ join_rates('steps.started_at', 'steps.uncached_tokens + steps.read_tokens + steps.write_tokens') }}
+    where steps.read_tokens > 0 and contexts.model in (select caches.model from caches)
 ),
 
 -- A response does not name the cache that it read, but reads exactly its length.

@@ -1,12 +1,6 @@
--- Calls summed by day and context. Pricing is linear, so sums of tokens price exactly, and far faster.
+-- Calls summed by eight-hour span and context. Pricing is linear, so sums of tokens price exactly, and far faster.
 {% set tail = incremental_tail(is_priced=true) %}
-{% set keys = [
-    'usage_date', 'span', 'context_id', 'team', 'cost_basis', 'pricing', 'rate_id', 'waste_reason', 'miss_cause',
-    'is_miss_a_bound'
-] %}
-{% set summed = counts() + ledger_counts() + prefix_columns('rebuilt') + prefix_columns('baseline')
-    + prefix_columns('trimmed')
-    + ['missed_tokens', 'short_ttl_reads', 'long_ttl_reads', 'keep_alive_reads', 'ping_tokens'] %}
+{% set keys = total_keys() + ['span'] %}
 
 with sizes as (
     select
@@ -21,7 +15,7 @@ select
     min(calls.started_at) as started_at,
     count(*) as request_count,
     count(calls.baseline_tokens) as conversation_call_count,
-    {% for column in summed %}
+    {% for column in total_counts() %}
         {{ total(column) }} as {{ column }},
     {% endfor %}
     {% for rate in rate_columns() %}

@@ -1,7 +1,18 @@
 -- Each month's calls at other models' latest standard prices.
 {% set keys = 'usage_month, team, platform, model, other_platform, other_model' %}
 
-with traffic as (
+with totals as (
+    select
+        totals.*,
+        contexts.platform,
+        contexts.model,
+        {{ select_as(cost_parts()) }}
+    from {{ ref('int_call_totals') }} as totals
+    inner join {{ ref('int_contexts') }} as contexts on totals.context_id = contexts.context_id
+    where totals.pricing = 'rates' and not (contexts.hides_reads or contexts.hides_writes)
+),
+
+traffic as (
     select
         {{ month_of('usage_date') }} as usage_month,
         team,
@@ -11,8 +22,7 @@ with traffic as (
         {{ sums(['uncached_tokens', 'read_tokens', 'write_tokens', 'long_write_tokens', 'output_tokens']) }},
         sum(uncached_cost_usd + read_cost_usd + short_write_cost_usd + long_write_cost_usd + output_cost_usd)
             as cost_usd
-    from {{ ref('int_call_costs') }}
-    where pricing = 'rates' and not (hides_reads or hides_writes)
+    from totals
     group by 1, 2, 3, 4, 5
 ),
 

@@ -8,6 +8,7 @@ install: .venv/.installed
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q ingest
 	touch $@
 
 demo: install
@@ -48,5 +49,6 @@ lint: install
 
 # For a part of it: make bench SUITES="2gb 10m". It needs npm, for ccusage.
 bench: install
+	$(BIN)/python -m compileall -q ingest
 	$(BIN)/python benchmarks/compare.py $(SUITES)
 	$(if $(SUITES),,$(BIN)/python benchmarks/readers.py)

@@ -170,10 +170,12 @@ def transaction(db: DuckDBPyConnection) -> Iterator[None]:
 def insert(db: DuckDBPyConnection, table: str, structs: Sequence[msgspec.Struct]) -> None:
     """One JSON parameter: `executemany` takes a millisecond a row."""
     if structs:
-        layout = [json_columns(type(structs[0]))]
+        encoder = msgspec.json.Encoder()
+        layout, lines = encoder.encode(json_columns(type(structs[0]))), encoder.encode_lines(structs)
         db.execute(
-            f"insert into raw.{table} by name select unnest(from_json_strict(?, ?), max_depth := 2)",
-            [msgspec.json.encode(structs).decode(), msgspec.json.encode(layout).decode()],
+            f"""insert into raw.{table} by name select unnest(from_json_strict(line, ?))
+            from (select unnest(string_split(?, chr(10))) as line)""",
+            [layout.decode(), lines.decode().rstrip()],
         )
 
 

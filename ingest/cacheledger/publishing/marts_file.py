@@ -2,7 +2,9 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -40,21 +42,33 @@ def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
     if start := _changed_from(db, workspace.marts):
         shutil.copyfile(workspace.marts, draft)
     db.execute(f"attach {_literal(str(draft))} as draft (type duckdb, storage_version '{_OLDEST_READER}')")
-    for mart, description in _marts(db):
-        if start and mart in _CALL_MARTS:
-            db.execute(f"delete from draft.{mart} where started_at >= ?", [start])
-            db.execute(f"insert into draft.{mart} from main.{mart} where started_at >= ?", [start])
-        else:
-            db.execute(f"create or replace table draft.{mart} as from main.{mart}")
-        db.execute(f"comment on table draft.{mart} is {_literal(description)}")
-    comments = (
-        f'comment on column draft.{mart}."{name}" is {_literal(text)};'
-        for mart, name, text in db.execute(_COLUMN_DESCRIPTIONS).fetchall()
-    )
-    db.execute(f"begin; {''.join(comments)} commit; checkpoint draft; detach draft")
+    # Two at a time, because DuckDB compresses a table of under a few hundred thousand rows on one core.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(partial(_run, db), _copy_scripts(db, start)))
+    db.execute("checkpoint draft; detach draft")
     _replace(draft, workspace.marts)
     ((mark,),) = db.execute("select max(mark) from build_marks").fetchall()
     raw.set_state(db, "marts_file", f"{mark} {_identity(workspace.marts)}")
+
+
+def _copy_scripts(db: DuckDBPyConnection, start: datetime | None) -> list[str]:
+    """The SQL that copies each mart and its descriptions, the largest first."""
+    scripts = dict.fromkeys(_CALL_MARTS, "")
+    for mart, description in _marts(db):
+        if start and mart in _CALL_MARTS:
+            tail = f"where started_at >= timestamp '{start}'"
+            copy = f"delete from draft.{mart} {tail}; insert into draft.{mart} from main.{mart} {tail}"
+        else:
+            copy = f"create or replace table draft.{mart} as from main.{mart}"
+        scripts[mart] = f"{copy}; begin; comment on table draft.{mart} is {_literal(description)};"
+    for mart, name, text in db.execute(_COLUMN_DESCRIPTIONS).fetchall():
+        scripts[mart] += f'comment on column draft.{mart}."{name}" is {_literal(text)};'
+    return [f"{script} commit" for script in scripts.values() if script]
+
+
+def _run(db: DuckDBPyConnection, script: str) -> None:
+    with db.cursor() as cursor:
+        cursor.execute(f"set enable_progress_bar = false; {script}")
 
 
 def _changed_from(db: DuckDBPyConnection, published: Path) -> datetime | None:

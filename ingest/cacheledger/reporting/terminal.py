@@ -68,7 +68,9 @@ def print_grid(
     cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str], foldable: Sequence[int]
 ) -> None:
     """The cells are printable already, and may be styled."""
-    limits = _fitted([headings, *cells], foldable, width) if cells and foldable and (width := _width()) else None
+    limits = (
+        _fitted([headings, *cells], foldable, width) if cells and foldable and (width := _width()) else None
+    )
     click.echo(
         tabulate.tabulate(
             cells,
@@ -83,7 +85,9 @@ def print_grid(
 
 def _fitted(rows: Sequence[Sequence[str]], foldable: Sequence[int], width: int) -> list[int | None]:
     """Where to fold each column. The widest gives way first."""
-    needs = [max(len(click.unstyle(text)) for text in texts) for texts in zip(*filter(None, rows), strict=True)]
+    needs = [
+        max(len(click.unstyle(text)) for text in texts) for texts in zip(*filter(None, rows), strict=True)
+    ]
     limits = list(needs)
     while sum(limits) + _GAP * (len(limits) - 1) > width:
         widest = max(foldable, key=limits.__getitem__)

@@ -37,28 +37,6 @@
     (select max(amount) from {{ ref('thresholds') }} where threshold = '{{ name }}')
 {%- endmacro %}
 
-{# Providers' days begin at 00:00 UTC or, for DeepSeek, 16:00. Eight-hour spans add up to either. #}
-{% macro span_ms() %}{{ return(8 * 3600 * 1000) }}{% endmacro %}
-{% macro span_of(at_ms) %}{{ quotient(at_ms, span_ms()) }}{% endmacro %}
-
-{% macro month_of(date) %}cast(date_trunc('month', {{ date }}) as date){% endmacro %}
-
-{% macro listed(columns, relation=none) -%}
-    {% for column in columns %}{{ relation ~ '.' if relation }}{{ column }}{{ ', ' if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-{% macro one_of(words) %}('{{ words | join("', '") }}'){% endmacro %}
-
-{% macro equal_on(columns, left, right) -%}
-    {% for column in columns -%}
-        {{ left }}.{{ column }} = {{ right }}.{{ column }}{{ ' and ' if not loop.last }}
-    {%- endfor %}
-{%- endmacro %}
-
-{% macro daily_keys() %}usage_date, team, provider, platform, model, cost_basis{% endmacro %}
-
-{% macro call_keys() %}request_id, iteration, started_at, conversation_id, source, {{ daily_keys() }}{% endmacro %}
-
 {% macro percent(fraction) %}cast(cast(round(100 * ({{ fraction }})) as bigint) as varchar) || '%'{% endmacro %}
 
 {% macro dollars(amount) %}'$' || cast(cast({{ amount }} as decimal(18, 2)) as varchar){% endmacro %}

@@ -100,7 +100,3 @@
     {% endif %}
     {{ return(tail) }}
 {% endmacro %}
-
-{% macro timestamp_at(at_ms) -%}
-    timestamp '{{ modules.datetime.datetime(1970, 1, 1) + modules.datetime.timedelta(milliseconds=at_ms) }}'
-{%- endmacro %}

@@ -40,9 +40,3 @@
         'unknown_short_tokens', 'unknown_long_tokens'
     ]) }}
 {% endmacro %}
-
-{% macro select_as(expressions) -%}
-    {% for name, expression in expressions.items() -%}
-        {{ expression }} as {{ name }}{{ ',\n' if not loop.last }}
-    {%- endfor %}
-{%- endmacro %}

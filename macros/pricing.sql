@@ -1,12 +1,5 @@
 {# The one rate lookup, and the one way from tokens to dollars. Real and replayed usage both pass through here. #}
 
-{% macro rate_columns() %}
-    {{ return([
-        'input_rate', 'read_rate', 'write_rate', 'long_write_rate', 'output_rate', 'audio_input_rate',
-        'audio_read_rate', 'search_rate'
-    ]) }}
-{% endmacro %}
-
 {# Joins `rates` to a relation named `contexts`. The size band of the whole prompt prices all of it. #}
 {% macro join_rates(at, prompt_tokens) -%}
     left join {{ ref('int_peak_hours') }} as peaks

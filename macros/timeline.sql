@@ -1,7 +1,3 @@
-{% macro horizon_ms() %}{{ cacheledger.threshold('horizon_seconds') }} * 1000{% endmacro %}
-
-{% macro never_ms() %}9000000000000{% endmacro %}
-
 {# The shortest time in which three calls in a row, this among them, read nothing. #}
 {% macro cold_run_ms(window) -%}
     {%- set times = [

@@ -54,10 +54,3 @@
     {%- do columns.update(ledger_measures(), **given) -%}
     {{ usage_row(columns) }}
 {%- endmacro %}
-
-{% macro sums(columns) -%}
-    {% for column in columns -%}
-        {{ 'sum(' ~ column ~ ')' if column.endswith('_usd') else total(column) }} as {{ column }}
-        {{- ',\n' if not loop.last }}
-    {%- endfor %}
-{%- endmacro %}

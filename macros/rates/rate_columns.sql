@@ -11,6 +11,10 @@
 {% endmacro %}
 
 
+{# Those that a call can use. #}
+{% macro rate_columns() %}{{ return(cacheledger.token_rates() + ['search_rate']) }}{% endmacro %}
+
+
 {# Open ends are values, so that a lookup needs no null checks. #}
 {% macro first_instant() %}timestamp '1970-01-01 00:00:00'{% endmacro %}
 {% macro last_instant() %}timestamp '9999-12-31 00:00:00'{% endmacro %}

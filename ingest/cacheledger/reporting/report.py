@@ -7,7 +7,7 @@ from cacheledger.reporting.output import Result, Row
 from cacheledger.reporting.terminal import column, note, print_table, say
 
 NOT_USED = "caching not used"
-_BASES = {
+BASES = {
     "list": "list prices",
     "contract": "contract prices",
     "reported": "the exports' own figures",
@@ -46,7 +46,7 @@ def waste(row: Row) -> str:
 
 def bases(rows: Sequence[Row]) -> str:
     found = {basis for row in rows for basis in (row["cost_bases"] or "").split(", ")}
-    return " and ".join(words for basis, words in _BASES.items() if basis in found)
+    return " and ".join(words for basis, words in BASES.items() if basis in found)
 
 
 def print_totals(result: Result, limit: int | None = None) -> None:

@@ -32,7 +32,11 @@ _CONDITIONS = {
     "models": "list_contains($models, model)",
 }
 DAILY_MARTS = """
-    select * from (
+    select
+        *,
+        cache_write_tokens > 0 and wasted_usd is null as has_unpriced_writes,
+        cache_read_tokens + cache_write_tokens is null as lacks_cache_counts
+    from (
         select hit.* exclude (is_estimate), savings.*, waste.* exclude (cache_write_tokens)
         from fct_cache_hit_rate as hit
         join fct_cache_savings as savings using (usage_date, team, provider, platform, model, cost_basis)
@@ -78,9 +82,9 @@ def totals(db: DuckDBPyConnection, by: Sequence[str], filters: Filters) -> Resul
             sum(net_savings_usd) / nullif(sum(no_cache_input_cost_usd), 0) as savings_rate,
             bool_or(is_estimate) as is_estimate,
             count(request_count) < count(*) as lacks_request_counts,
-            bool_or(cache_write_tokens > 0 and wasted_usd is null) as has_unpriced_writes,
+            bool_or(has_unpriced_writes) as has_unpriced_writes,
             count(cache_read_tokens) < count(*) as lacks_read_counts,
-            count(cache_read_tokens + cache_write_tokens) < count(*) as lacks_cache_counts,
+            bool_or(lacks_cache_counts) as lacks_cache_counts,
             string_agg(distinct cost_basis, ', ' order by cost_basis) filter (cost_usd is not null)
                 as cost_bases,
             min(usage_date) as first_date,

@@ -4,7 +4,11 @@ from datetime import date
 
 import pytest
 
+from cacheledger.marts import open_marts
 from cacheledger.reporting.figures import count, dollars, percent
+from cacheledger.reporting.report import cost, savings, waste
+from cacheledger.reporting.totals import Filters, totals
+from cacheledger.workspace import Workspace
 from fixtures.page_workspaces import ODD_NAMES, spread_over_a_year
 from support import Marts, cacheledger
 
@@ -53,8 +57,8 @@ def test_rankings_equal_the_marts_and_sort_and_filter(open_report, demo):
     report = open_report(demo)
     ranked = "select team from fct_cache_savings group by 1 order by sum(cost_usd) desc"
     assert list(report.table("teams")) == demo.values(ranked)
-    for team, (rate, cost, *rest) in report.table("teams").items():
-        assert [cost, rate, *rest] == expected(demo, f"team = '{team}'")
+    for team, (rate, amount, *rest) in report.table("teams").items():
+        assert [amount, rate, *rest] == expected(demo, f"team = '{team}'")
 
     report.page.click("#models .more")
     assert set(report.table("models")) == set(demo.values("select model from fct_cache_savings"))
@@ -138,6 +142,19 @@ def test_figures_are_worded_as_in_the_terminal(open_report, edge_cases):
     report.choose(team="totals")
     assert 3 * BILLIONTHS in report.chart("waste", dataset=1)
     assert "0.0% of written" not in report.text("#headline")
+
+
+def test_every_teams_figures_equal_the_terminals(open_report, edge_cases):
+    report = open_report(edge_cases)
+    report.page.click("#teams .more")
+    with open_marts(Workspace(edge_cases.folder)) as db:
+        rows = [row for row in totals(db, ["team"], Filters()).rows if row["billing"] == "per_token"]
+    printed = {
+        row["team"]: [percent(row["cache_hit_rate"]), cost(row), savings(row), waste(row)] for row in rows
+    }
+    drawn = {team: [text.replace("–", "-") for text in row] for team, row in report.table("teams").items()}
+    assert drawn == printed
+    assert drawn["unpriced writes"][3] == "unknown"
 
 
 def test_a_flat_plans_dollars_stay_apart(open_report, edge_cases):

@@ -8,6 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from cacheledger.reporting.report import BASES
 from cacheledger.reporting.totals import DAILY_MARTS, Filters
 
 Columns = dict[str, Sequence[Any]]
@@ -18,7 +19,7 @@ _USAGE = """
     request_count, total_input_tokens, cache_read_tokens, cache_write_tokens, unpriced_tokens,
     read_back_tokens, wasted_tokens, open_tokens, unknown_tokens, reads_hidden_tokens, writes_hidden_tokens,
     cost_usd, storage_cost_usd, no_cache_input_cost_usd, net_savings_usd, wasted_usd, unknown_usd,
-    idle_storage_usd, estimate_count
+    idle_storage_usd, estimate_count, unpriced_write_count, uncounted_count
 """
 _DAYS = f"""(
     select
@@ -26,7 +27,9 @@ _DAYS = f"""(
         case when cache_read_tokens is null then total_input_tokens end as reads_hidden_tokens,
         case when cache_write_tokens is null and cache_read_tokens is not null and unpriced_tokens = 0
             then total_input_tokens end as writes_hidden_tokens,
-        cast(is_estimate as integer) as estimate_count
+        cast(is_estimate as integer) as estimate_count,
+        cast(has_unpriced_writes as integer) as unpriced_write_count,
+        cast(lacks_cache_counts as integer) as uncounted_count
     from ({DAILY_MARTS})
 )"""
 
@@ -46,6 +49,7 @@ def page_data(db: DuckDBPyConnection, filters: Filters) -> dict[str, Any]:
 
     return {
         "grain": grain,
+        "bases": BASES,
         "is_limited_to_dates": bool(filters.since or filters.until),
         "is_limited": bool(filters.parameters),
         "tables": {

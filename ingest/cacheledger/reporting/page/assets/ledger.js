@@ -67,6 +67,5 @@ const ratio = (part, whole) => (part === null || !whole ? null : part / whole);
 const hitRate = (total) => ratio(total.cache_read_tokens, total.total_input_tokens);
 const isCacheUnused = (total) =>
   total.total_input_tokens > 0 &&
-  !(total.cache_read_tokens || total.cache_write_tokens || total.storage_cost_usd) &&
-  !(total.reads_hidden_tokens || total.writes_hidden_tokens);
+  !(total.cache_read_tokens || total.cache_write_tokens || total.storage_cost_usd || total.uncounted_count);
 const descending = (value) => (a, b) => (value(b) ?? -Infinity) - (value(a) ?? -Infinity) || 0;

@@ -70,7 +70,7 @@ function draw() {
   const fixes = billed(chosenNames(tables.fixes), billing)
     .where("period_start", (day) => day <= periods.at(-1).last)
     .where("period_end", (day) => day >= periods[0].first);
-  showVerdict(total, bases(usage));
+  showVerdict(total, bases(usage, data.bases));
   showHeadline(total, billing);
   showTeams(usage.totalsBy("team"));
   showModels(usage.totalsBy("model"));

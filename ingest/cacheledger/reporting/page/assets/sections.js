@@ -17,7 +17,7 @@ function showVerdict(total, priced) {
 
 function unreadShare(total) {
   if (!total.cache_write_tokens) return total.cache_write_tokens === 0 ? "no write was billed" : "";
-  if (total.unknown_tokens === total.cache_write_tokens) return "the source cannot show which writes were read";
+  if (total.unknown_tokens && !total.wasted_tokens) return "the source cannot show which writes were read";
   const share = percent(ratio(total.wasted_tokens, total.cache_write_tokens));
   return `${total.unknown_tokens ? "at least " : ""}${share} of written tokens were never read`;
 }

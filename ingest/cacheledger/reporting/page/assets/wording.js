@@ -43,22 +43,16 @@ function savings(total) {
 
 function waste(total) {
   if (isCacheUnused(total)) return NOT_USED;
-  if (total.unknown_tokens && !total.wasted_usd && !total.unknown_usd) return UNKNOWN;
+  if (total.unpriced_write_count && !total.wasted_usd && !total.unknown_usd) return UNKNOWN;
   const least = dollars(total.wasted_usd);
   return total.unknown_usd ? `${least} to ${dollars(total.wasted_usd + total.unknown_usd)}` : least;
 }
 
 const BILLINGS = { per_token: "Per token", subscription: "Flat plans" };
-const BASES = {
-  list: "list prices",
-  contract: "contract prices",
-  reported: "the exports' own figures",
-  subscription: "list-price equivalents (on flat plans, where they are not billed)",
-};
 
-function bases(usage) {
+function bases(usage, words) {
   const found = usage.where("cost_usd", (amount) => amount !== null).distinct("cost_basis");
-  return Object.keys(BASES).filter((basis) => found.includes(basis)).map((basis) => BASES[basis]).join(" and ");
+  return Object.keys(words).filter((basis) => found.includes(basis)).map((basis) => words[basis]).join(" and ");
 }
 
 const WASTE_REASONS = {

@@ -3,7 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from cacheledger.errors import UserError
 from cacheledger.loading import load, planning, pool
+from cacheledger.loading.forget import forget
 from cacheledger.readers import READERS
 from loading.logs import append, lines
 
@@ -131,3 +133,34 @@ def test_a_failure_while_landing_changes_nothing(warehouse, monkeypatch):
         warehouse.load_logs()
     assert warehouse.calls() == []
     assert warehouse.load_logs().record_count == 1
+
+
+def test_a_load_with_nothing_new_still_names_what_it_passes_over(warehouse):
+    warehouse.log.write_bytes(lines(1))
+    (warehouse.logs / "notes.txt").write_text("not a log")
+    first, again = warehouse.load_logs(), warehouse.load_logs()
+    assert len(again.passed_over) == again.unchanged_files == 1
+    assert again.passed_over == first.passed_over
+
+
+def test_a_forgotten_file_loads_again_though_it_has_not_changed(warehouse):
+    warehouse.log.write_bytes(lines(1))
+    warehouse.load_logs()
+    forget(warehouse.workspace, [str(warehouse.log)])
+    assert warehouse.calls() == []
+    warehouse.load_logs()
+    assert warehouse.calls() == [(1, 1)]
+
+
+def test_a_bad_edit_to_the_teams_fails_every_load_until_it_is_mended(warehouse):
+    teams = warehouse.workspace.folder / "teams.csv"
+    warehouse.log.write_bytes(lines(1))
+    teams.write_text("field,pattern,team\nsource,*,first\n")
+    warehouse.load_logs()
+    teams.write_text("field,pattern,team\nsuorce,*,other\n")
+    for _ in range(2):
+        with pytest.raises(UserError, match="line 2"):
+            warehouse.load_logs()
+    teams.write_text("field,pattern,team\nsource,*,other\n")
+    warehouse.load_logs()
+    assert warehouse.query("select team from raw.team_rules") == [("other",)]

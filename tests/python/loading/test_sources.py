@@ -67,6 +67,13 @@ def test_links_pipes_and_odd_names_do_not_stop_a_folder(warehouse):
     assert warehouse.load_logs().unchanged_files == 1
 
 
+def test_a_folder_whose_name_is_not_unicode_can_name_a_team(warehouse):
+    warehouse.configure('[sources.app]\npath = "logs/{team}/"')
+    put(warehouse, os.fsdecode(b"caf\xe9/a.jsonl"))
+    warehouse.load()
+    assert warehouse.query(OWNERS) == [("app", "caf\\xe9", None, None)]
+
+
 def test_editing_a_mapping_replaces_its_rows_and_leaves_known_formats_alone(warehouse):
     record = {"at": AT, "first": message()["usage"], "second": message(output_tokens=99)["usage"]}
     write_jsonl(warehouse.logs / "own.jsonl", [record])

@@ -10,7 +10,7 @@ import click
 import duckdb
 
 import peers
-from inputs import call_logs, transcripts
+from inputs import call_logs, multiply_calls, transcripts
 from measure import Timing, in_turn, measure
 
 ROOT, BIN = Path(__file__).resolve().parents[1], Path(sys.executable).parent
@@ -125,6 +125,16 @@ def lopsided(bench: Bench) -> None:
     show("A full build of lopsided traffic", timings, {})
 
 
+def hundred_million(bench: Bench) -> None:
+    bench.afresh("load", bench.logs(10**7))
+    multiply_calls(bench.workspace / "warehouse.duckdb", times=10)
+    with duckdb.connect(bench.workspace / "warehouse.duckdb", read_only=True) as db:
+        ((calls,),) = db.sql("select count(*) from raw.calls").fetchall()
+    capped = ["prlimit", f"--data={8 * 10**9}", BIN / "cacheledger", "--dir", bench.workspace]
+    timings = {name: measure([*capped, name], bench.work) for name in ("build", "publish", "report")}
+    show(f"{calls:,} calls in 300 days, capped at 8 GB", timings, {})
+
+
 SUITES: dict[str, Callable[[Bench], None]] = {
     "small": partial(agent_logs, gigabytes=0.02),
     "2gb": partial(agent_logs, gigabytes=2),
@@ -133,10 +143,11 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "lopsided": lopsided,
     "10gb": partial(agent_logs, gigabytes=10),
 }
+ON_REQUEST = {"100m": hundred_million}  # it needs 60 GB of disk
 
 
 @click.command(help=__doc__)
-@click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
+@click.argument("suites", nargs=-1, type=click.Choice([*SUITES, *ON_REQUEST]))
 @click.option("--work", type=click.Path(path_type=Path, resolve_path=True), default=ROOT / "target/bench")
 @click.option("--seed", default=1)
 @click.option("--rounds", default=3)
@@ -144,7 +155,7 @@ def main(suites: tuple[str, ...], work: Path, seed: int, rounds: int) -> None:
     work.mkdir(parents=True, exist_ok=True)
     bench = Bench(work, seed, rounds)
     for suite in suites or SUITES:
-        SUITES[suite](bench)
+        (SUITES | ON_REQUEST)[suite](bench)
 
 
 if __name__ == "__main__":

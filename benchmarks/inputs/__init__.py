@@ -1,6 +1,7 @@
 """Seeded generators of large simulated inputs. Each returns the number of calls that it wrote."""
 
-from .claude_code import transcripts
-from .traffic import call_logs
+from inputs.claude_code import transcripts
+from inputs.copies import multiply_calls
+from inputs.traffic import call_logs
 
-__all__ = ["call_logs", "transcripts"]
+__all__ = ["call_logs", "multiply_calls", "transcripts"]

@@ -3,7 +3,11 @@
 import hashlib
 import re
 
-_SECRET = re.compile(r"\b(?:sk-|AIza|ABSK|bedrock-api-key-)[\w+/=-]{20,}")
+_SECRET = re.compile(
+    r"\b(?:sk-|AIza|ABSK|bedrock-api-key-)[\w+/=-]{20,}"
+    r"|\b(?:xai-|gsk_|hf_|pplx-)[A-Za-z0-9]{30,}"  # names start like this too, but have dashes
+    r"|\b[A-Za-z0-9]{32,64}JQQJ99[A-Za-z0-9]{20,}"  # Azure marks its keys in the middle
+)
 
 
 def mask_secrets(text: str) -> str:

@@ -37,6 +37,8 @@ class Client:
         self.provider, self._session, self._timeout_seconds = provider, session, timeout_seconds
         self._base_url, self._key = _checked_url(base_url or provider.base_url), _admin_key(provider)
         session.auth = self._sign  # as plain headers, an entry in .netrc would replace them
+        if urlsplit(self._base_url).scheme == "http":
+            session.trust_env = False  # a proxy named in the environment would be sent the key unencrypted
         session.mount(self._base_url, HTTPAdapter(max_retries=RETRY))
 
     def entries(self, path: str, query: Query, cursor_parameter: str) -> Iterator[msgspec.Raw]:

@@ -192,3 +192,13 @@ def test_a_day_fetched_again_replaces_its_rows_in_raw(api, run, provider, tmp_pa
     with raw.connect(Workspace(tmp_path)) as db:
         assert db.sql("select cache_read_tokens from raw.usage_buckets").fetchall() == [(1000,)]
         assert db.sql("select amount from raw.billed_costs").fetchall() == [(Decimal("1.25"),)]
+
+
+def test_plain_http_never_goes_through_a_proxy(api, run, monkeypatch):
+    with type(api)() as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.setenv("http_proxy", proxy.url)
+        run(since=NOW.date())
+        proxy.shutdown()
+    assert proxy.requests == []

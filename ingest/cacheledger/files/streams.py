@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
@@ -16,6 +16,11 @@ MAX_TEXT_BYTES = 256 * MIB  # one line, or one JSON document
 MAX_EXPANSION = 200  # times the archive's own size; real logs stay under 50
 ALWAYS_EXPANDABLE_BYTES = 32 * MIB
 GZIP_MAGIC = b"\x1f\x8b"
+_LZMA_ERRORS: tuple[type[Exception], ...] = ()
+with suppress(ImportError):  # some builds of Python lack it
+    from lzma import LZMAError
+
+    _LZMA_ERRORS = (LZMAError,)
 
 
 @contextmanager
@@ -55,7 +60,10 @@ class _Capped(io.RawIOBase):
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._stream.read(len(buffer))
+        try:
+            data = self._stream.read(len(buffer))
+        except _LZMA_ERRORS as error:
+            raise zipfile.BadZipFile from error
         self._allowed -= len(data)
         if self._allowed < 0:
             raise _too_large()

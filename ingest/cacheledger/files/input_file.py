@@ -92,10 +92,16 @@ class InputFile:
         return self.each_text(lambda text: convert(decode(text)), count_keys)
 
     def each_text(
-        self, convert: Callable[[bytes], Iterable[Record]], count_keys: Collection[str] = ()
+        self,
+        convert: Callable[[bytes], Iterable[Record]],
+        count_keys: Collection[str] = (),
+        texts: Iterable[tuple[int, bytes]] | None = None,
     ) -> Iterator[Record]:
-        """`count_keys` are a log's own names for cache counts, whose NaN must not pass for null."""
-        for line, text in self._texts():
+        """`count_keys` are a log's own names for cache counts, whose NaN must not pass for null.
+
+        `texts` are numbered JSON values, for a file that wraps them in some other syntax.
+        """
+        for line, text in texts or self._texts():
             self.line, self.text = line, text
             try:
                 try:

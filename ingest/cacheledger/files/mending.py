@@ -2,13 +2,30 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from typing import Any, TypeVar
+
+from msgspec import DecodeError, Raw, ValidationError
+
+T = TypeVar("T")
 
 # The names under which providers count cache reads and writes.
 CACHE_COUNT = r"(?i:(?!\w*miss)\w*(?:cache|ephemeral)\w*(?:tokens|token_?count))"
 _NOT_QUITE_JSON = re.compile(rb"NaN|Infinity|\\u[dD][89a-fA-F]")
 _NAN = object()
+
+
+def decode_mended(decode: Callable[[Any], T], text: str | bytes | Raw, count_keys: Collection[str] = ()) -> T:
+    """For JSON held in a string or a cell, which mending the record around it does not reach."""
+    try:
+        return decode(text)
+    except ValidationError:
+        raise
+    except DecodeError:
+        if fixed := mended(text.encode() if isinstance(text, str) else bytes(text), count_keys):
+            return decode(fixed)
+        raise
 
 
 def mended(text: bytes, count_keys: Collection[str]) -> bytes | None:

@@ -24,6 +24,7 @@ from cacheledger.records import Record
 
 Column = str | tuple[str, ...]
 
+NULLS = frozenset(("NULL", "null", "\\N", "None", "nan", "NaN"))  # as databases and data frames write it
 _NO_VALUE = frozenset(("", "-", "--", "–", "—", "n/a", "null", "none", "nan", "\\n"))
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"), True)
 _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "falsch", "faux", "falso"), False)
@@ -147,6 +148,11 @@ class Row:
 
     def text(self, column: Column) -> str | None:
         return self._cells[self._positions[column]].strip().replace("\u00a0", " ") or None
+
+    def label(self, column: Column) -> str | None:
+        """Text from a database's export, where a null may be spelled out."""
+        text = self.text(column)
+        return None if text in NULLS else text
 
     def count(self, column: Column) -> int | None:
         position = self._positions[column]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import DecodeError, Raw, json
 
+from cacheledger.files.mending import decode_mended
 from cacheledger.files.table import Column, Row
 
 T = TypeVar("T")
@@ -16,7 +17,8 @@ def nested(decoder: json.Decoder[T], value: Raw) -> T | None:
     if not value:
         return None
     try:
-        return decoder.decode(json.decode(value, type=str) if memoryview(value)[0] == ord('"') else value)
+        is_string = memoryview(value)[0] == ord('"')
+        return decode_mended(decoder.decode, json.decode(value, type=str) if is_string else value)
     except DecodeError:
         return None
 

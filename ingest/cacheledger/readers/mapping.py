@@ -11,7 +11,7 @@ import msgspec
 
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
-from cacheledger.files.table import Row
+from cacheledger.files.table import NULLS, Row
 from cacheledger.readers.bodies import unpacking
 from cacheledger.readers.bodies.body import decode_body, respelled
 from cacheledger.readers.bodies.entry import Entry, describe
@@ -122,6 +122,7 @@ def _read_table(file: InputFile, table: MappedTable, fields: dict[str, str]) -> 
     kinds |= dict.fromkeys(("response", "usage", "tags"), "json") | dict.fromkeys(_CACHE_FIELDS, "cache")
     getters = {name: table.getter(path, kinds.get(name, "text")) for name, path in fields.items()}
     seen, lookalikes, places = set(fields), Counter[bytes](), dict[int, int]()
+    labels = [name for name in fields if name not in _COUNTS]
 
     def make_id(values: Json, row_digest: int) -> str:
         digest = hashlib.sha256(msgspec.json.encode(values, order="sorted")).digest()[:12]
@@ -132,7 +133,9 @@ def _read_table(file: InputFile, table: MappedTable, fields: dict[str, str]) -> 
 
     def convert(row: Row) -> list[Record]:
         values = {name: value for name, get in getters.items() if (value := get(row)) is not None}
-        return _records(values, seen, file.options, lambda: make_id(values, table.digest(row)))
+        nulls = [name for name in labels if type(value := values.get(name)) is str and value in NULLS]
+        given = {name: value for name, value in values.items() if name not in nulls} if nulls else values
+        return _records(given, seen, file.options, lambda: make_id(values, table.digest(row)))
 
     return table.records(convert)
 
@@ -211,7 +214,7 @@ def _fill_counts(call: Call, counts: _Counts, seen: set[str], options: ReadOptio
 READER = Reader(
     name="mapped_log",
     title="any other log, through a source's `fields`",
-    version=2,
+    version=3,
     recognises=_recognises,
     read=_read,
     lines_stand_alone=True,

@@ -5,10 +5,11 @@ from datetime import UTC
 from functools import lru_cache, partial
 from typing import Any
 
-from msgspec import json
+from msgspec import Raw, json
 
 from cacheledger.errors import BadFile
 from cacheledger.files.input_file import InputFile
+from cacheledger.files.mending import decode_mended
 from cacheledger.files.table import Row, Table, find_table
 from cacheledger.readers.embedded import cell_json
 from cacheledger.records import Record
@@ -22,17 +23,24 @@ def _splits(path: str) -> list[tuple[str, str]]:
 
 
 def dig(value: Any, path: str, blank: str | None = None) -> Any:
-    """None where the path leads nowhere. A number picks from a list, and JSON inside a string is opened."""
+    """None where the path leads nowhere. A number picks from a list, and JSON inside a string is opened.
+
+    `blank` is what an empty string reads as. Cache counts set it, since for them None means zero.
+    """
     if not path:
         return blank if value == "" else value
     if isinstance(value, str) and value.startswith(("{", "[")):
-        value = json.decode(value)
+        value = _opened(value, path, blank)
     for key, rest in _splits(path):
         if isinstance(value, dict) and key in value:
             return dig(value[key], rest, blank)
         if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
             return dig(value[int(key)], rest, blank)
     return None
+
+
+def _opened(text: str | Raw, path: str, blank: str | None) -> Any:
+    return decode_mended(json.decode, text, () if blank is None else (path, path.rpartition(".")[2]))
 
 
 class MappedTable:
@@ -58,7 +66,7 @@ class MappedTable:
             raise BadFile(f"it has no column `{path}`. Correct the source's fields.")
         column, rest = found
         if rest or kind == "json":
-            return lambda row: dig(_parsed(row, column), rest, "" if kind == "cache" else None)
+            return partial(_dig_cell, column, rest, "" if kind == "cache" else None)
         if kind == "cache":
             return partial(_cache_count, column)
         if kind == "time":
@@ -73,6 +81,7 @@ def _cache_count(column: str, row: Row) -> int | str:
     return 0 if (row.text(column) or "").lower() in ("null", "none", "\\n", "-") else ""
 
 
-def _parsed(row: Row, column: str) -> Any:
+def _dig_cell(column: str, path: str, blank: str | None, row: Row) -> Any:
     text = row.text(column) or ""
-    return json.decode(cell_json(row, column)) if text.startswith(("{", "[")) else text
+    value = _opened(cell_json(row, column), path, blank) if text.startswith(("{", "[")) else text
+    return dig(value, path, blank)

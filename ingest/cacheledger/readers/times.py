@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from cacheledger.errors import BadRecord
+from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.times import parse_instant
 
 Time = str | int | float
@@ -14,6 +14,8 @@ def instant(value: Time) -> datetime:
         if not isinstance(value, str):
             if 10**9 <= value < 10**10:
                 return datetime.fromtimestamp(value, UTC)
+            if 10**16 <= value < 10**19:
+                value = int(value)  # so large a float prints with an exponent, as if it had been rounded
         elif value[4:5] == "-":  # the usual case, which is worth a short cut
             moment = datetime.fromisoformat(value)
             return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -21,7 +23,7 @@ def instant(value: Time) -> datetime:
         pass
     try:
         return parse_instant(str(value).strip(), _refuse_order, ".".__eq__)
-    except BadRecord as error:
+    except (BadRecord, BadFile) as error:
         raise BadRecord(f"its time {error}") from None
 
 

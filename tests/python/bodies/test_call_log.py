@@ -223,3 +223,16 @@ def test_text_cut_in_the_middle_of_an_emoji_does_not_lose_the_call(read):
 
 def test_a_nan_that_python_wrote_does_not_lose_the_call(read):
     assert len(read(logged(message(), latency=float("nan"), score=float("-inf")))) == 1
+
+
+def test_nanoseconds_may_be_a_float(read):
+    assert read(logged(message(), timestamp=EPOCH * 1e9))[0].started_at == START
+
+
+def test_a_rounded_time_costs_only_its_own_record(reasons):
+    assert list(reasons(logged(message()), logged(message(), timestamp="1.78E+12"))) == [2]
+
+
+def test_a_proxys_chat_body_keeps_claudes_speed_and_region(read):
+    [call] = read(chat(speed="fast", inference_geo="us") | {"model": "claude-opus-5-5"})
+    assert (call.speed, call.region) == ("fast", "us")

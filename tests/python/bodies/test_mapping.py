@@ -130,3 +130,20 @@ def test_the_mapping_comes_first_and_other_files_keep_their_format(tmp_path):
 )
 def test_a_mistake_in_the_mapping_is_named(fields, expected):
     assert expected in mistake(ReadOptions(fields=fields))
+
+
+@pytest.mark.parametrize("null", ["NULL", "\\N", "None", "nan"])
+def test_a_databases_null_is_no_id_and_no_team(tmp_path, null):
+    path = tmp_path / "calls.csv"
+    path.write_text("at,in,out,x\n" + "".join(f"{AT},1000,{output},{null}\n" for output in (7, 8)))
+    labels = dict.fromkeys(("request_id", "conversation_id", "team", "tags"), "x")
+    fields = {"timestamp": "at", "input_tokens": "in", "output_tokens": "out"} | labels
+    _, calls, _ = read_file(path, fields=fields)
+    assert len({call.request_id for call in calls}) == 2
+    assert [(call.conversation_id, call.team, call.tags) for call in calls] == [(None, None, None)] * 2
+
+
+def test_anthropic_usage_without_cache_counts_keeps_what_chooses_its_price(read):
+    usage = {"input_tokens": 3, "output_tokens": 7, "service_tier": "batch", "inference_geo": "us"}
+    [call] = read(holding(usage), fields=WHOLE)
+    assert (disjoint(call), call.service_tier, call.region) == ((3, 0, None, 7), "batch", "us")

@@ -91,3 +91,25 @@ def test_an_interrupted_stream_is_flagged_or_set_aside(read, reasons):
 
 def test_a_lone_delta_is_never_a_second_call(reasons):
     assert "one event of a stream" in reasons(logged(message()), logged(claude_events()[2]))[2]
+
+
+@pytest.mark.parametrize("ending", [{}, {"candidates": [{"content": {}, "finishReason": "STOP"}]}])
+def test_gemini_bodies_without_ids_stay_apart_in_a_log_of_events(read, ending):
+    bodies = [generation(candidatesTokenCount=count) | {"responseId": None} | ending for count in (11, 22)]
+    calls = read(*map(logged, [*bodies, *claude_events()]))
+    assert [call.output_tokens for call in calls] == [11, 22, 198]
+
+
+def test_a_gemini_stream_without_ids_may_end_with_its_usage_alone(read):
+    events = [*STREAMS["gemini"][0], generation(candidatesTokenCount=9)]
+    lines = [logged(event | {"responseId": None}) for event in events]
+    assert [call.output_tokens for call in read(*map(logged, claude_events()), *lines)] == [198, 9]
+
+
+def test_a_list_of_gemini_chunks_without_ids_or_text_is_one_call(read):
+    chunks = [generation(candidatesTokenCount=count) | {"responseId": None} for count in (4, 9)]
+    assert [call.output_tokens for call in read(logged(chunks))] == [9]
+
+
+def test_a_local_servers_short_id_may_repeat_in_a_stream_too(read):
+    assert read(logged(chat_chunks("chatcmpl-417")))[0].id_may_repeat

@@ -14,6 +14,7 @@ from msgspec.json import Decoder
 
 from cacheledger.errors import BadFile
 from cacheledger.files.input_file import InputFile
+from cacheledger.files.mending import decode_mended
 from cacheledger.readers.agents.opencode import Conversations, Message, Session, Times
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Call, Record
@@ -79,7 +80,7 @@ def _sessions(db: sqlite3.Connection) -> Iterator[Session]:
 def _calls(
     conversations: Conversations, sessions: dict[str | None, Session], row: sqlite3.Row
 ) -> Iterator[Call]:
-    message, session = _MESSAGE.decode(row["data"]), sessions.get(row["session_id"])
+    message, session = decode_mended(_MESSAGE.decode, row["data"]), sessions.get(row["session_id"])
     message.id, message.session_id, message.role = row["id"], row["session_id"], row["type"] or message.role
     message.time = Times(message.time.created or row["time_created"], message.time.completed)
     is_migrated = session and _REASONING_IN_OUTPUT.match(session.version or "")
@@ -110,4 +111,4 @@ def _recognises(file: InputFile) -> bool:
     return bool(file.head) and fnmatch(Path(file.member or file.path).name, "opencode*.db")
 
 
-READER = Reader("opencode_db", "OpenCode database", 1, _recognises, _read)
+READER = Reader("opencode_db", "OpenCode database", 2, _recognises, _read)

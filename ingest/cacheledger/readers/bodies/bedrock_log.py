@@ -10,6 +10,7 @@ from msgspec import DecodeError, Raw, Struct, field, json
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
+from cacheledger.files.mending import decode_mended
 from cacheledger.readers.bodies import bedrock, dialects, events
 from cacheledger.readers.bodies.body import BedrockCounts, Body
 from cacheledger.readers.labels import short_labels
@@ -58,7 +59,7 @@ def _convert(file: InputFile, record: _Invocation) -> Iterator[Record]:
     elif record.message is None:
         yield from _calls(record)
     elif _SCHEMA in record.message:  # Bedrock also writes a note here, when it tests its permissions
-        yield from _calls(_decode(record.message))
+        yield from _calls(decode_mended(_decode, record.message))
 
 
 def _calls(record: _Invocation) -> list[Call]:
@@ -76,10 +77,8 @@ def _calls(record: _Invocation) -> list[Call]:
         return []
     else:
         raise BadRecord("the invocation has no token counts: its model may be billed by image or second")
-    has_cache_counts = (counts.cache_read_input_token_count, counts.cache_write_input_token_count) != (
-        None,
-        None,
-    )
+    reads, writes = counts.cache_read_input_token_count, counts.cache_write_input_token_count
+    has_cache_counts = reads is not None or writes is not None
     if len(found) == 1 and counts.input_token_count is not None and (has_cache_counts or not body):
         counts.output_token_count = record.output.output_token_count
         bedrock.fill_counts(found[0], counts)
@@ -126,7 +125,7 @@ def _is_invocation(record: Json) -> bool:
 READER = Reader(
     name="bedrock_log",
     title="a Bedrock invocation log",
-    version=1,
+    version=2,
     recognises=lambda file: file.looks_like(_is_invocation),
     read=lambda file: file.json(_Invocation, partial(_convert, file)),
     lines_stand_alone=True,

@@ -84,7 +84,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 READER = Reader(
     name="call_log",
     title="a call log of providers' response bodies or batch results",
-    version=2,
+    version=3,
     recognises=_recognises,
     read=_read,
     lines_stand_alone=True,

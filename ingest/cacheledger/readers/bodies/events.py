@@ -29,7 +29,8 @@ class Stream:
         this, following = self.body.id or self.body.response_id, found.id or found.response_id
         if this:
             # Azure opens a stream with a chunk that has no id.
-            return this != following and bool(following or found.prompt_filter_results or found.usage)
+            is_other_usage = found.usage or (found.gemini_usage and not self.body.gemini_usage)
+            return this != following and bool(following or found.prompt_filter_results or is_other_usage)
         return self.body.usage is not None
 
     def add(self, event: Body) -> None:

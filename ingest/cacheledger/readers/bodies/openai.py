@@ -43,7 +43,9 @@ def fill(call: Call, body: Body, usage: Usage) -> None:
             call.quirk = "input_convention_inferred"
         else:
             call.extra_output_tokens = surplus
-    call.service_tier = body.service_tier
+    # A proxy that answers for Claude in this shape passes on Anthropic's settings inside the usage.
+    call.service_tier = body.service_tier or usage.service_tier
+    call.speed, call.region = usage.speed, usage.inference_geo
     if body.tool_usage and body.tool_usage.web_search:
         call.web_search_count = body.tool_usage.web_search.num_requests or 0
     elif usage.server_tool_use:

@@ -9,7 +9,7 @@ from msgspec import json
 
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.readers.bodies import call_log, events, unpacking
-from cacheledger.readers.bodies.body import Body, decode_body, respelled
+from cacheledger.readers.bodies.body import Body, decode_body, is_set, respelled
 from cacheledger.readers.bodies.call_log import Line
 from cacheledger.readers.reader import Reader
 from cacheledger.records import Record
@@ -27,6 +27,15 @@ class _Recording:
     line: int
     content_id: str
 
+    def ends_before(self, event: Body) -> bool:
+        """Gemini's whole bodies look like its chunks, so with no id at all a finished one is a call."""
+        body = self.stream.body
+        if body and body.gemini_usage and not (body.response_id or self.first.request_id):
+            if is_set(event.candidates):
+                return not self.stream.is_cut_short
+            return not (event.gemini_usage and is_set(body.candidates))  # its usage may come last, alone
+        return self.stream.ends_before(event)
+
 
 class _Recordings:
     """Concurrent streams interleave, and only the log's own ids can tell their events apart."""
@@ -43,7 +52,7 @@ class _Recordings:
             yield from call_log.convert(file, line)
             return
         key = (line.request_id, line.conversation_id)
-        if key in self._open and self._open[key].stream.ends_before(event):
+        if key in self._open and self._open[key].ends_before(event):
             yield from self.close([key])
         if key not in self._open:
             self._open[key] = _Recording(events.Stream(), line, file.line, file.content_id())
@@ -77,19 +86,16 @@ def _is_event(record: Json) -> bool:
     return is_converse or (record.get("event_type") or record.get("type")) in _FIRST_EVENTS
 
 
-def _sse_texts(file: InputFile) -> Iterator[bytes]:
+def _sse_texts(file: InputFile) -> Iterator[tuple[int, bytes]]:
     for number, text in file.lines():
         if data := events.sse_data(text):
-            file.line, file.text = number, data
-            yield data
+            yield number, data
 
 
 def _read(file: InputFile) -> Iterator[Record]:
     recordings = _Recordings(file)
-    if _is_sse(file):
-        yield from file.each(_sse_texts(file), lambda text: recordings.add(_decode_line(text)))
-    else:
-        yield from file.json(Line, recordings.add)
+    texts = _sse_texts(file) if _is_sse(file) else None
+    yield from file.each_text(lambda text: recordings.add(_decode_line(text)), texts=texts)
     file.text = b""
     yield from recordings.close()
 
@@ -97,7 +103,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 READER = Reader(
     name="recorded_stream",
     title="a recorded stream",
-    version=1,
+    version=2,
     recognises=lambda file: _is_sse(file) or file.looks_like(_is_event),
     read=_read,
 )

@@ -7,17 +7,20 @@ from itertools import count
 from msgspec import Struct, json, structs
 
 from cacheledger.errors import BadRecord
+from cacheledger.files.mending import decode_mended
 from cacheledger.readers.bodies import dialects, events, gemini
 from cacheledger.readers.bodies.body import Body, decode_body, is_set, respelled
 from cacheledger.readers.bodies.entry import Entry, attribute, describe, start_time
+from cacheledger.readers.ids import SHORTEST_UNIQUE_ID
 from cacheledger.readers.times import Time, instant
 from cacheledger.records import Call, Record
 
 MakeId = Callable[[], str]
 
-_SHORTEST_UNIQUE_ID = 14  # local servers number their answers, as in chatcmpl-417
 _BATCH_FAILURES = ("errored", "canceled", "expired")
 _UNFINISHED = (b'"queued"', b'"in_progress"')
+_CHAT_OBJECTS = ("chat.completion", "chat.completion.chunk")
+_decode_response = json.Decoder(Body | list[Body], strict=False).decode
 
 
 class _BatchJob(Struct, rename="camel"):
@@ -32,10 +35,9 @@ def records(response: Body | list[Body] | str, entry: Entry, make_id: MakeId) ->
         return _unwrap(respelled(response), entry, make_id)
     if isinstance(response, str):
         if response.lstrip().startswith("[") or _is_one_object(response):
-            return records(json.decode(response, type=Body | list[Body], strict=False), entry, make_id)
-        response = [
-            decode_body(data) for line in response.encode().splitlines() if (data := events.sse_data(line))
-        ]
+            return records(decode_mended(_decode_response, response), entry, make_id)
+        texts = filter(None, map(events.sse_data, response.encode().splitlines()))
+        response = [decode_mended(decode_body, text) for text in texts]
     numbers = count(1)
     return [
         record
@@ -72,7 +74,7 @@ def calls(body: Body, entry: Entry, make_id: MakeId) -> list[Call]:
     for call in found:
         if not own_id:
             call.id_may_repeat = bool(entry.request_id)
-        elif len(own_id) < _SHORTEST_UNIQUE_ID and body.object == "chat.completion":
+        elif len(own_id) < SHORTEST_UNIQUE_ID and body.object in _CHAT_OBJECTS:
             call.id_may_repeat = True
         if own_id and other_id:
             call.transport_id = str(other_id)

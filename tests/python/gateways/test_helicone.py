@@ -41,3 +41,7 @@ def test_an_answer_from_helicones_own_cache_is_not_a_call(read):
 def test_the_csv_is_refused(tmp_path):
     with pytest.raises(BadFile, match="Export JSON"):
         read_file(write_csv(tmp_path / "requests.csv", [helicone_request(TURN)]))
+
+
+def test_the_columns_stand_in_for_a_body_of_an_unknown_shape(read):
+    assert counted(read(helicone_request(TURN, response_body={"usage": {"units": 5}}))) == totals([TURN])

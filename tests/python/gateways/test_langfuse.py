@@ -96,3 +96,14 @@ def test_a_table_without_usage_details_is_refused(tmp_path):
     row = {name: value for name, value in BLOBS[-1].items() if name != "usage_details"}
     with pytest.raises(BadFile, match="usage details"):
         read_file(write_csv(tmp_path / "observations.csv", [row]))
+
+
+@pytest.mark.parametrize("key", ["input_uncached_tokens", "nonCachedInputTokens"])
+def test_uncached_input_is_never_taken_for_reads(read, key):
+    (call,) = read({"input": 1000, key: 900, "input_cached_tokens": 100, "output": 7, "total": 1007})
+    assert (call.input_tokens, call.cache_read_tokens, call.input_includes_reads) == (1000, 100, True)
+
+
+def test_dollars_are_never_taken_for_tokens(read):
+    (call,) = read({"input": 1000, "output": 7, "outputCost": 2.5})
+    assert call.output_tokens == 7

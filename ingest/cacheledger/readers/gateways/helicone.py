@@ -1,6 +1,7 @@
 """Helicone's requests, as its export script and its query API return them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from cacheledger.files.table import find_table
 from cacheledger.readers.bodies import dialects
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.embedded import nested
+from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
@@ -55,9 +57,11 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
         raise BadRecord("the call has no request id")
     body = nested(_BODY, request.response_body) or Body()
     request_id, started_at = body.id or f"helicone:{request.request_id}", start(request.request_created_at)
+    calls = []
     if dialects.has_usage(body):
-        calls = dialects.calls(body, request_id, started_at)
-    else:
+        with suppress(BadRecord):  # Helicone reads more providers' usage than we do
+            calls = dialects.calls(body, request_id, started_at)
+    if not calls:
         calls = [_from_columns(file, request, Call(request_id=request_id, started_at=started_at))]
     calls[0].reported_cost_usd = calls[0].reported_cost_usd or request.cost or None
     for call in calls:
@@ -65,6 +69,7 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
         call.model = call.model or request.response_model or request.model or request.request_model
         call.platform = platform_named(request.provider) or call.platform
         call.user, call.tags = request.request_user_id or None, short_labels(request.request_properties)
+        call.id_may_repeat = is_numbered(request_id)
         yield call
 
 
@@ -98,7 +103,7 @@ def _is_request(record: Json) -> bool:
 READER = Reader(
     "helicone",
     "Helicone requests",
-    1,
+    2,
     lambda file: file.looks_like(_is_request) or find_table(file, *_COLUMNS) is not None,
     _read,
     lines_stand_alone=True,

@@ -134,14 +134,14 @@ def _observation(row: Row) -> _Observation:
         id=row.text("id") or "",
         trace_id=row.text("trace_id"),
         parent_observation_id=row.text("parent_observation_id"),
-        project_id=row.text("project_id"),
+        project_id=row.label("project_id"),
         type=row.text("type"),
         start_time=str(row.required_instant("start_time")),
         end_time=str(row.instant("end_time") or ""),
-        model=row.text(("provided_model_name", "model")),
+        model=row.label(("provided_model_name", "model")),
         usage_details=cell_json(row, "usage_details"),
         total_cost=row.money("total_cost"),
-        user_id=row.text("user_id"),
+        user_id=row.label("user_id"),
         tags=cell_json(row, ("tags", "trace_tags")),
         metadata=cell_json(row, "metadata"),
     )
@@ -172,7 +172,7 @@ def _is_langfuse(record: Json) -> bool:
 READER = Reader(
     "langfuse",
     "Langfuse observations",
-    1,
+    2,
     lambda file: file.looks_like(_is_langfuse) or find_table(file, *_COLUMNS) is not None,
     _read,
 )

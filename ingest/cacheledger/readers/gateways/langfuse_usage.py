@@ -14,7 +14,8 @@ from cacheledger.records import Call
 
 # The first pattern that a key matches gives its meaning.
 _MEANINGS = {
-    "ignored": "cached_(text|audio|image)|cache_miss",  # parts of a count that is also given whole
+    # Parts of a count that is also given whole, and dollars.
+    "ignored": "cached_(text|audio|image)|cache_miss|(un|non|not)[_-]?cached|cost",
     "long_part": "ephemeral_1h",  # Anthropic's own split, which LangChain sends with or without the total
     "short_part": "ephemeral_5m",
     "long_write": "cache_(creation|write).*_1h",  # Langfuse's split: the plain count is then the remainder

@@ -15,6 +15,7 @@ from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
 from cacheledger.readers.embedded import cell_json, nested
+from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
 from cacheledger.readers.platforms import platform_named
 from cacheledger.readers.reader import Reader
@@ -120,6 +121,7 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
     user = metadata.user_api_key_user_email or entry.user or metadata.user_api_key_user_id or entry.end_user
     call = Call(
         request_id=response_id(request_id),
+        id_may_repeat=is_numbered(request_id),
         started_at=start(entry.start_time),
         ended_at=optional_instant(entry.end_time),
         copy_rank=8,  # the caller's own log knows the conversation
@@ -189,7 +191,7 @@ def _entry(row: Row) -> _Entry:
         request_tags=cell_json(row, "request_tags"),
     )
     for column in _TEXT_COLUMNS:
-        setattr(entry, column, row.text(column))
+        setattr(entry, column, row.label(column))
     return entry
 
 
@@ -211,7 +213,7 @@ def _is_entry(record: Json) -> bool:
 READER = Reader(
     "litellm",
     "LiteLLM spend logs and callback payloads",
-    1,
+    2,
     lambda file: file.looks_like(_is_entry) or find_table(file, *_COLUMNS) is not None,
     _read,
     lines_stand_alone=True,

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import ValidationError, json
 
 from cacheledger.files.input_file import InputFile
+from cacheledger.readers.ids import is_numbered
 from cacheledger.records import Call
 
 # An agent sums every call below it. Any other span repeats only those with no agent or tool in between:
@@ -54,7 +55,7 @@ class Nesting:
             except ValidationError as error:
                 self._file.reject(error, line)
             else:
-                call.line, call.id_may_repeat = line, bool(is_shared)
+                call.line, call.id_may_repeat = line, bool(is_shared) or is_numbered(call.request_id)
                 yield call
 
     def close(self) -> None:

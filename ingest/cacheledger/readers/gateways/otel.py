@@ -80,6 +80,6 @@ def _is_from_claude_code(file: InputFile) -> bool:
 
 
 CLAUDE_CODE_READER = Reader(
-    "claude_code_otel", "Claude Code's OpenTelemetry events", 1, _is_from_claude_code, _read
+    "claude_code_otel", "Claude Code's OpenTelemetry events", 2, _is_from_claude_code, _read
 )
-SPANS_READER = Reader("otlp", "OpenTelemetry GenAI spans", 1, _is_export, _read)
+SPANS_READER = Reader("otlp", "OpenTelemetry GenAI spans", 2, _is_export, _read)

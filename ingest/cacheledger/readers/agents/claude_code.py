@@ -133,12 +133,8 @@ class _Transcript:
         seen = self.found[-1] if self.found else None
         if seen is None or seen.fullest.stop_reason or conversation in self.threads:
             return None
-        is_same = (seen.fullest.id, seen.conversation, seen.is_relayed) == (
-            message_id,
-            conversation,
-            is_relayed,
-        )
-        return seen if is_same else None
+        is_same_thread = seen.conversation == conversation and seen.is_relayed == is_relayed
+        return seen if is_same_thread and seen.fullest.id == message_id else None
 
 
 def _is_call(message: _Message, usage: anthropic.Usage) -> bool:

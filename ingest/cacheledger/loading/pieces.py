@@ -16,7 +16,7 @@ import msgspec
 
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import INCOMPLETE_LINE, InputFile
-from cacheledger.files.secrets import mask_secrets
+from cacheledger.files.secrets import mask_name, mask_secrets
 from cacheledger.readers import READERS, recognise
 from cacheledger.records import BilledCost, Call, Owned, Record, Rejected, Usage, UsageBucket
 from cacheledger.settings.config import ReadOptions
@@ -36,6 +36,7 @@ _LARGEST_AMOUNT = 10**12
 _LARGEST_RECORD_BYTES = 2**20
 _READERS = {reader.name: reader for reader in READERS}
 _masked = lru_cache(maxsize=4096)(mask_secrets)
+_masked_name = lru_cache(maxsize=4096)(mask_name)
 
 
 @dataclass
@@ -150,4 +151,13 @@ def _hide_keys(record: Owned) -> None:
     if record.api_key:
         record.api_key = _masked(record.api_key)
     if record.tags:
-        record.tags = {name: _masked(value) for name, value in sorted(record.tags.items())}
+        record.tags = {_masked_name(name): _masked(value) for name, value in sorted(record.tags.items())}
+    # Some applications know a caller only by its key.
+    if record.user:
+        record.user = _masked_name(record.user)
+    if record.team:
+        record.team = _masked_name(record.team)
+    if record.workspace:
+        record.workspace = _masked_name(record.workspace)
+    if record.account:
+        record.account = _masked_name(record.account)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.grid import column_key
-from cacheledger.files.secrets import mask_secrets
+from cacheledger.files.secrets import mask_name, mask_secrets
 from cacheledger.files.table import Row
 from cacheledger.settings.config import Config
 from cacheledger.settings.rows import TeamRule
@@ -32,22 +32,22 @@ def _rule(row: Row) -> TeamRule:
     valid_from, valid_to = row.day("valid_from"), row.day("valid_to")
     if valid_from and valid_to and valid_to < valid_from:
         raise BadRecord("`valid_to` is before `valid_from`. Give the first and the last day covered")
-    glob = _masked(pattern)
+    glob = _masked(field, pattern)
     return TeamRule(
         line=row.line,
         field=field,
-        tag=tag.strip() or None,
+        tag=mask_name(tag.strip()) or None,
         regex=_regex(glob),
         literal=_longest_literal(glob),
-        team=mask_secrets(team),
+        team=mask_name(team),
         valid_from=valid_from,
         valid_to=valid_to,
     )
 
 
-def _masked(pattern: str) -> str:
+def _masked(field: str, pattern: str) -> str:
     """Records hold a label in place of each key, so a rule must hold the same label."""
-    masked = mask_secrets(pattern)
+    masked = mask_secrets(pattern) if field in ("api_key", "tag") else mask_name(pattern)
     if masked != pattern and re.search(r"[*?\[]", pattern):
         raise BadRecord(
             "keys are not stored, so part of one cannot match. "

@@ -45,12 +45,22 @@ def test_a_bad_record_is_set_aside_and_the_rest_loads(warehouse, bad, reason):
 
 def test_no_text_or_key_reaches_the_database(warehouse):
     key = "sk-ant-" + "a1" * 20
-    write_jsonl(warehouse.log, [logged(message(), api_key=key, tags={"key": key}, request=PROMPT)])
+    owners = dict.fromkeys(("api_key", "user", "team", "workspace", "account"), key)
+    write_jsonl(warehouse.log, [logged(message(), tags={"key": key, key: "true"}, request=PROMPT, **owners)])
     warehouse.load_logs()
     [(stored,)] = warehouse.query("select cast(calls as varchar) from raw.calls")
     assert "...a1a1" in stored
     assert key not in stored
     assert PROMPT not in stored
+
+
+def test_a_name_that_only_starts_like_a_key_is_kept_and_matches_its_rule(warehouse):
+    name = "sk-customer-support-bratislava"
+    write_jsonl(warehouse.log, [logged(message(), workspace=name)])
+    (warehouse.workspace.folder / "teams.csv").write_text(f"field,pattern,team\nworkspace,{name},{name}\n")
+    warehouse.load_logs()
+    matched = "select workspace, rules.team from raw.calls, raw.team_rules as rules where workspace ~ regex"
+    assert warehouse.query(matched) == [(name, name)]
 
 
 def test_an_unknown_file_is_an_error_only_when_it_is_named(warehouse):

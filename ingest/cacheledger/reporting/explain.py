@@ -78,7 +78,7 @@ def print_timeline(conversation: Row, calls: list[Row], *, every_call: bool) -> 
             bar = _bar(entry, conversation["peak_prompt_tokens"])
             cells.append([f"{entry['started_at']:%m-%d %H:%M:%S}", _gap(entry), *counts, bar, _remark(entry)])
     headings = ("Start (UTC)", "Gap", "Read", "Written", "Uncached", "Prompt", "")
-    print_grid(cells, ("left", *["right"] * 4, "left", "left"), headings, foldable=[6])
+    print_grid(cells, ("l", "r", "r", "r", "r", "l", "l"), headings, foldable=[6])
     note("█ read  ▒ written  ░ uncached" + ("" if every_call else ". --all shows every call."))
 
 

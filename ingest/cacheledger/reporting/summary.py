@@ -64,7 +64,7 @@ def _print_headline(row: Row) -> None:
             ("Idle storage", dollars(row["idle_storage_usd"]), "for explicit caches that did not pay")
         )
     cells = [(name, style(figure, bold=True), style(remark, dim=True)) for name, figure, remark in lines]
-    print_grid(cells, ("left", "right", "left"), headings=(), foldable=[2])
+    print_grid(cells, ("l", "r", "l"), headings=(), foldable=[2])
 
 
 def _share(rate: float | None, whole: str) -> str:

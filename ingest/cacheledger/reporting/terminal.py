@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from shutil import get_terminal_size
 from textwrap import fill
-from typing import Any
+from typing import Any, Literal
 
 import click
-import tabulate
+import wcwidth
+from prettytable import PrettyTable
 
 from cacheledger.reporting.output import Result, Row, printable
 
+Side = Literal["l", "r"]
 Cell = Callable[[Row], object]
-_GAP, _NARROWEST_COLUMN = 2, 10
-tabulate.MIN_PADDING = 0
+_NARROWEST_COLUMN = 6
 
 
 def say(text: str = "", *, indent: int = 0, **style: Any) -> None:
@@ -45,56 +46,63 @@ def column(name: str) -> Cell:
 
 def print_table(rows: Iterable[Row], labels: Mapping[str, Cell], figures: Mapping[str, Cell]) -> None:
     """Labels go on the left, and figures on the right."""
-    _print_columns(rows, {**labels, **figures}, ["left"] * len(labels) + ["right"] * len(figures))
+    columns = {**labels, **figures}
+    _print_columns(rows, columns, ["r" if name in figures else "l" for name in columns])
 
 
 def print_result(result: Result) -> None:
-    def side(name: str) -> str:
+    def side(name: str) -> Side:
         is_number = any(isinstance(row[name], int | float | Decimal) for row in result.rows[:100])
-        return "right" if is_number else "left"
+        return "r" if is_number else "l"
 
     if result.columns:
         columns = {name: column(name) for name in result.columns}
         _print_columns(result.rows, columns, [side(name) for name in columns])
 
 
-def _print_columns(rows: Iterable[Row], columns: Mapping[str, Cell], sides: Sequence[str]) -> None:
+def _print_columns(rows: Iterable[Row], columns: Mapping[str, Cell], sides: Sequence[Side]) -> None:
     cells = [[printable(cell(row)) for cell in columns.values()] for row in rows]
-    texts = [place for place, side in enumerate(sides) if side == "left"]  # a figure never folds
+    texts = [place for place, side in enumerate(sides) if side == "l"]  # a figure never folds
     print_grid(cells, sides, [printable(name) for name in columns], texts)
 
 
 def print_grid(
-    cells: Sequence[Sequence[str]], sides: Sequence[str], headings: Sequence[str], foldable: Sequence[int]
+    cells: Sequence[Sequence[str]], sides: Sequence[Side], headings: Sequence[str], foldable: Sequence[int]
 ) -> None:
     """The cells are printable already, and may be styled."""
-    limits = (
-        _fitted([headings, *cells], foldable, width) if cells and foldable and (width := _width()) else None
+    # Its columns need distinct names, which headings may not be.
+    table = PrettyTable(
+        [str(place) for place in range(len(sides))], header=False, border=False, padding_width=0
     )
-    click.echo(
-        tabulate.tabulate(
-            cells,
-            headings,
-            "simple" if headings else "plain",
-            disable_numparse=True,
-            colalign=sides,
-            maxcolwidths=limits,
-        )
-    )
+    table.align = dict(zip(table.field_names, sides, strict=True))
+    table.right_padding_width = 2
+    rows = [headings, *cells] if headings else cells
+    needs = [max(map(_widest_line, texts)) for texts in zip(*rows, strict=True)]
+    widths = needs
+    if (room := _width()) and sum(needs) + 2 * (len(needs) - 1) > room:
+        table.right_padding_width = 1
+        widths = _fitted(needs, foldable, room - (len(needs) - 1))
+        table.max_width = dict(zip(table.field_names, widths, strict=True))
+    if headings:
+        table.add_row([click.style(text, bold=True) for text in headings])
+        table.add_row(["-" * width for width in widths])
+    table.add_rows([list(row) for row in cells])
+    click.echo("\n".join(line.rstrip(" ") for line in table.get_string().split("\n")))
 
 
-def _fitted(rows: Sequence[Sequence[str]], foldable: Sequence[int], width: int) -> list[int | None]:
-    """Where to fold each column. The widest gives way first."""
-    needs = [
-        max(len(click.unstyle(text)) for text in texts) for texts in zip(*filter(None, rows), strict=True)
-    ]
-    limits = list(needs)
-    while sum(limits) + _GAP * (len(limits) - 1) > width:
-        widest = max(foldable, key=limits.__getitem__)
-        if limits[widest] <= _NARROWEST_COLUMN:
-            break
-        limits[widest] = min(limits[widest] - 1, width)
-    return [limit if limit < need else None for limit, need in zip(limits, needs, strict=True)]
+def _widest_line(text: str) -> int:
+    return max(map(wcwidth.width, text.split("\n")))
+
+
+def _fitted(needs: list[int], foldable: Sequence[int], room: int) -> list[int]:
+    """The widest text gives way first. A table that can never fit is left whole."""
+    widths = [min(need, room) if place in foldable else need for place, need in enumerate(needs)]
+    while sum(widths) > room:
+        widest = max(foldable, key=widths.__getitem__, default=None)
+        if widest is None or widths[widest] <= _NARROWEST_COLUMN:
+            return needs
+        widths[widest] -= 1
+    return widths
 
 
 def _width() -> int | None:

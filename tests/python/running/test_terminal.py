@@ -1,5 +1,6 @@
 import click
 import pytest
+import wcwidth
 
 from cacheledger.reporting import terminal
 from cacheledger.reporting.output import Result
@@ -13,7 +14,7 @@ ROWS = [
 @pytest.fixture
 def narrow(capsys, monkeypatch):
     monkeypatch.setattr(terminal, "_width", lambda: 30)
-    return lambda: click.unstyle(capsys.readouterr().out).splitlines()
+    return lambda: click.unstyle(capsys.readouterr().out).split("\n")[:-1]
 
 
 def test_in_a_narrow_terminal_text_folds_and_figures_do_not(narrow):
@@ -21,7 +22,16 @@ def test_in_a_narrow_terminal_text_folds_and_figures_do_not(narrow):
     lines = narrow()
     assert max(map(len, lines)) <= 30
     assert lines[2].endswith("1234567890123")
-    assert " ".join(line[:15].strip() for line in lines[2:-1]) == ROWS[0]["team"]
+    assert " ".join(line[:16].strip() for line in lines[2:-1]) == ROWS[0]["team"]
+
+
+@pytest.mark.parametrize("text", ["1,000", " lead", "日本語" * 12, "a\u2028b", "two\nlines", "None"])
+def test_folding_loses_no_text_and_no_row(narrow, text):
+    terminal.print_result(Result(["name"], [{"name": name} for name in ("x" * 40, None, text)]))
+    lines = narrow()
+    assert lines[2:5] == ["x" * 30, "x" * 10, ""]
+    assert "".join(lines[5:]) == text.replace("\n", "")
+    assert max(map(wcwidth.width, lines)) == 30
 
 
 def test_a_folded_line_keeps_its_indent(narrow):

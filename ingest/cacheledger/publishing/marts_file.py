@@ -28,6 +28,11 @@ _COLUMN_DESCRIPTIONS = (
 )
 
 
+def is_as_written(state: dict[str, str], published: Path) -> bool:
+    """Whether it is the file that was last published, and not a copy put in its place."""
+    return published.exists() and state.get("marts_file", "").partition(" ")[2] == _identity(published)
+
+
 def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
     log = workspace.marts.with_suffix(".duckdb.wal")
     if log.exists():
@@ -73,9 +78,9 @@ def _run(db: DuckDBPyConnection, script: str) -> None:
 
 def _changed_from(db: DuckDBPyConnection, published: Path) -> datetime | None:
     """The first call that builds have replaced since this very file was written. None: write a new one."""
-    mark, _, identity = raw.states(db).get("marts_file", "").partition(" ")
-    if not published.exists() or identity != _identity(published):
+    if not is_as_written(state := raw.states(db), published):
         return None
+    mark = state["marts_file"].partition(" ")[0]
     ((start,),) = db.execute(
         "select coalesce(min(replaced_from), '9999-01-01') from build_marks where mark > ?", [int(mark)]
     ).fetchall()

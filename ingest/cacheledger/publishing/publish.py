@@ -10,7 +10,7 @@ from cacheledger import raw
 from cacheledger.building.build import UNFINISHED, refuse_undecided_overlaps
 from cacheledger.errors import BuildError, UserError
 from cacheledger.marts import open_marts
-from cacheledger.publishing.marts_file import write_marts_file
+from cacheledger.publishing.marts_file import is_as_written, write_marts_file
 from cacheledger.publishing.parquet import write_parquet
 from cacheledger.settings.config import Publishing
 from cacheledger.workspace import Workspace
@@ -23,13 +23,14 @@ def publish(workspace: Workspace, targets: Publishing, *, unless_current: bool =
     db = workspace.db
     state = raw.states(db)
     version = raw.digest([state.get("built"), _without_password(targets)])
-    if unless_current and state.get("published") == version and workspace.marts.exists():
+    if unless_current and state.get("published") == version and is_as_written(state, workspace.marts):
         return []
     if state.get("built") == UNFINISHED:
         raise BuildError("The last build did not finish. Run `cacheledger build` first.")
     if not db.execute("from information_schema.tables where table_name = 'fct_data_issues'").fetchall():
         raise UserError("Nothing is built yet. Run `cacheledger build` or `dbt build` first.")
     refuse_undecided_overlaps(db, workspace)
+    raw.set_state(db, "published", UNFINISHED)
     write_marts_file(db, workspace)
     places = [str(workspace.marts), *_copy_marts(workspace, targets)]
     raw.set_state(db, "published", version)

@@ -1,6 +1,7 @@
 """Copy the settings into raw tables, where they apply to all history."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 import msgspec
 from msgspec.structs import replace
@@ -23,7 +24,9 @@ def store_settings(workspace: Workspace, config: Config) -> None:
     contents = [sheet.read_bytes() if sheet.exists() else None for sheet in sheets]
     inputs = raw.digest([replace(config, publish=Publishing()), contents, readers_digest()])
     db = workspace.db
-    if raw.states(db).get("settings_read") == inputs:
+    state = raw.states(db)
+    stored = {key: value for key, value in state.items() if key.startswith("settings.")}
+    if state.get("settings_read") == raw.digest([inputs, stored]):
         return
     from cacheledger.settings.prices import read_aliases, read_prices  # reading CSV takes a large library
     from cacheledger.settings.teams import read_teams
@@ -40,12 +43,16 @@ def store_settings(workspace: Workspace, config: Config) -> None:
     # Incremental models compare the digests of the settings that they read.
     digests = {f"settings.{raw.SETTINGS_TABLES[shape]}": raw.digest(rows) for shape, rows in tables.items()}
     digests["settings.rule_tags"] = raw.digest(any(rule.tag for rule in rules))
+    if not digests.items() <= stored.items():
+        # An edit that is undone is still a change, because plain dbt may have built in between.
+        digests["settings.changed_at"] = datetime.now(UTC).isoformat()
     with raw.transaction(db):
         for shape, rows in tables.items():
             db.execute(f"create or replace table raw.{raw.SETTINGS_TABLES[shape]} ({raw.columns_ddl(shape)})")
             raw.insert(db, raw.SETTINGS_TABLES[shape], rows)
-        for key, digest in (digests | {"settings_read": inputs}).items():
+        for key, digest in digests.items():
             raw.set_state(db, key, digest)
+        raw.set_state(db, "settings_read", raw.digest([inputs, stored | digests]))
 
 
 def _source_row(name: str, source: Source) -> SourceSettings:

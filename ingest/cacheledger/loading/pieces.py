@@ -82,6 +82,7 @@ def read_pieces(pieces: list[Piece], spool: Path) -> list[Outcome]:
 
 
 def _read(outcome: Outcome) -> Iterator[tuple[str, bytes]]:
+    """The caller writes, so that a full disk is never taken for a fault in the file."""
     piece = outcome.piece
     file = InputFile(Path(piece.path), piece.member, piece.options, piece.start, piece.end)
     try:

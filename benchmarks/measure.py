@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from statistics import median
 from threading import Event, Thread
@@ -28,10 +29,14 @@ def measure(command: Sequence[object], home: Path, environment: Mapping[str, obj
 
     def watch() -> None:
         nonlocal peak
-        while not is_done.wait(0.1):
+        children = []
+        for tick in count(1):
+            if is_done.wait(0.02):
+                return
             with suppress(psutil.Error):
-                family = (process, *process.children(recursive=True))
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                if tick % 10 == 0:  # listing them is slow enough to disturb a quick command
+                    children = process.children(recursive=True)
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *children)))
 
     started = perf_counter()
     process = psutil.Popen(

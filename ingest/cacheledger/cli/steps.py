@@ -69,6 +69,8 @@ def build_and_publish(workspace: Workspace, builder: Builder) -> None:
 
 def run_all(workspace: Workspace, paths: Sequence[Path], *, quiet: bool = False) -> None:
     with Builder(workspace) as builder:
+        if not workspace.marts.exists():
+            builder.warm_up()
         describe_load(load_step(workspace, paths, builder), quiet=quiet)
         build_and_publish(workspace, builder)
     if not quiet:

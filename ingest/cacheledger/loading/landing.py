@@ -94,23 +94,25 @@ def _earliest_change(db: DuckDBPyConnection, load_id: int, outdated: str) -> dat
 
     A source's last writes close when it grows, however long ago they were.
     """
-    changed = f"""(
-        from raw.calls where load_id = {load_id} union all from raw.calls as stored where {outdated}
-    )"""
-    # First on its own, so that DuckDB knows how few calls are earlier, and builds its hash tables from those.
-    ((start,),) = db.execute(f"select min(started_at) from {changed}").fetchall()
-    earlier = "(from raw.calls where started_at < $1)"
+    # A table, and then a known start, so that DuckDB can tell which side of each join is the small one.
+    db.execute(
+        f"""create temp table changed as select started_at, record_hash, transport_id, file_id
+        from (from raw.calls where load_id = {load_id} union all from raw.calls as stored where {outdated})"""
+    )
+    ((start,),) = db.execute("select min(started_at) from changed").fetchall()
     earliest: datetime | None = db.execute(
-        f"""select least(min(started_at), $1) from (
-            select started_at from {earlier} semi join {changed} using (record_hash)
-            union all select started_at from {earlier} semi join {changed} using (transport_id)
+        f"""with earlier as not materialized (from raw.calls where started_at < $1)
+        select least(min(started_at), $1) from (
+            select started_at from earlier semi join changed using (record_hash)
+            union all select started_at from earlier semi join changed using (transport_id)
             union all select max(started_at) from raw.calls join raw.files using (file_id)
             where calls.load_id < {load_id}
-                and source in (select source from raw.files semi join {changed} using (file_id))
+                and source in (select source from raw.files semi join changed using (file_id))
             group by source
         )""",
         [start],
     ).fetchall()[0][0]
+    db.execute("drop table changed")
     return earliest
 
 

@@ -7,6 +7,9 @@ test-paths: [tests/dbt]
 
 flags:
   send_anonymous_usage_stats: false
+  static_parser: false  # it gives up on any model that calls a macro
+
+query-comment: null  # rendering one for each query slows a build
 
 vars:
   # Incremental models start afresh when this changes, as they do when a model or a seed does.

@@ -100,6 +100,8 @@ class Builder:
             "DBT_LOG_PATH": str(scratch / "logs"),
             "DBT_LOG_LEVEL": "none",
             "DBT_LOG_LEVEL_FILE": "info",
+            "DBT_USE_COLORS_FILE": "false",
+            "DBT_USE_FAST_TEST_EDGES": "true",
             "DBT_WRITE_JSON": "false",
             "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
         }

@@ -46,7 +46,9 @@ def write_marts_file(db: DuckDBPyConnection, workspace: Workspace) -> None:
             leftover.unlink()
     if start := _changed_from(db, workspace.marts):
         shutil.copyfile(workspace.marts, draft)
-    db.execute(f"attach {_literal(str(draft))} as draft (type duckdb, storage_version '{_OLDEST_READER}')")
+    # No log, since a draft that is cut short is thrown away.
+    options = f"type duckdb, storage_version '{_OLDEST_READER}', recovery_mode 'no_wal_writes'"
+    db.execute(f"attach {_literal(str(draft))} as draft ({options})")
     # Two at a time, because DuckDB compresses a table of under a few hundred thousand rows on one core.
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(partial(_run, db), _copy_scripts(db, start)))

@@ -15,7 +15,7 @@ writes as (
     from {{ ref('int_call_steps') }} as calls
     inner join {{ ref('int_contexts') }} as contexts on calls.context_id = contexts.context_id
     left join {{ ref('int_prefix_matches') }} as matches
-        on calls.call_key = matches.call_key and calls.started_at = matches.started_at
+        on calls.call_key = matches.call_key and calls.started_at = matches.started_at and matches.extends_write
     where calls.conversation_id is null and calls.ttl_ms < contexts.long_ttl_ms and contexts.has_timeline
     {% if not tail.is_whole %} and calls.started_at >= {{ tail.lead_in }} {% endif %}
 ),

@@ -1,4 +1,4 @@
-"""Seeded generators of large simulated inputs. Each returns the number of calls that it wrote."""
+"""Seeded generators of large simulated inputs. Those that write files return their number of calls."""
 
 from inputs.claude_code import transcripts
 from inputs.copies import multiply_calls

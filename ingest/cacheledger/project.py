@@ -1,4 +1,4 @@
-"""Where the dbt project is, and digests that show when it or this package has changed."""
+"""Where the dbt project is, and digests that show when it or a reader has changed."""
 
 import hashlib
 import os

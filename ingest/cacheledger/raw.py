@@ -183,6 +183,11 @@ def states(db: DuckDBPyConnection) -> dict[str, str]:
     return dict(db.execute("select key, value from raw.state").fetchall())
 
 
+def settings_state(state: dict[str, str]) -> dict[str, str]:
+    """The part that changes whenever the settings tables do."""
+    return {key: value for key, value in state.items() if key.startswith("settings.")}
+
+
 def set_state(db: DuckDBPyConnection, key: str, value: str) -> None:
     db.execute("delete from raw.state where key = ?", [key])
     db.execute("insert into raw.state values (?, ?)", [key, value])

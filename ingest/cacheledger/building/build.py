@@ -109,7 +109,7 @@ class Builder:
 
 def _inputs_digest(db: DuckDBPyConnection, state: dict[str, str]) -> str:
     """The date is an input, because a source goes stale by waiting."""
-    settings = {key: value for key, value in state.items() if key.startswith("settings.")}
+    settings = raw.settings_state(state)
     last_load = raw.last_load_id(db)
     return raw.digest([settings, last_load, project_digest(), duckdb.__version__, datetime.now(UTC).date()])
 

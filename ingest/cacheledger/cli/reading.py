@@ -170,7 +170,7 @@ def explain(
 @with_workspace
 def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], output_format: str) -> None:
     """Print the latest alerts. Exits with 5 if there are any."""
-    with _open_marts(workspace) as db:
+    with open_marts(workspace) as db:
         alerts = query(db, _LATEST_ALERTS, {"since": since, "teams": list(teams)}).rows
     if output_format == "json":
         write_json(alerts, sys.stdout)

@@ -25,7 +25,7 @@ def store_settings(workspace: Workspace, config: Config) -> None:
     inputs = raw.digest([replace(config, publish=Publishing()), contents, readers_digest()])
     db = workspace.db
     state = raw.states(db)
-    stored = {key: value for key, value in state.items() if key.startswith("settings.")}
+    stored = raw.settings_state(state)
     if state.get("settings_read") == raw.digest([inputs, stored]):
         return
     from cacheledger.settings.prices import read_aliases, read_prices  # reading CSV takes a large library

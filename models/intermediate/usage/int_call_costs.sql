@@ -14,9 +14,7 @@ with spans as (
 days as (
     select
         {{ keys }},
-        {% for column in total_counts() + ['request_count', 'conversation_call_count'] %}
-            {{ total(column) }} as {{ column }},
-        {% endfor %}
+        {{ sums(total_counts() + ['request_count', 'conversation_call_count']) }},
         {% for rate in rate_columns() %}
             max({{ rate }}) as {{ rate }},
         {% endfor %}

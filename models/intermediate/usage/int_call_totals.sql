@@ -15,9 +15,7 @@ select
     min(calls.started_at) as started_at,
     count(*) as request_count,
     count(calls.baseline_tokens) as conversation_call_count,
-    {% for column in total_counts() %}
-        {{ total(column) }} as {{ column }},
-    {% endfor %}
+    {{ sums(total_counts()) }},
     {% for rate in rate_columns() %}
         max(calls.{{ rate }}) as {{ rate }},
     {% endfor %}

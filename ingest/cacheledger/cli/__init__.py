@@ -16,7 +16,8 @@ from cacheledger.reporting.output import printable
 _COMMANDS = {
     **dict.fromkeys(["demo", "init", "status"], "setup"),
     **dict.fromkeys(["run", "load", "build", "publish", "forget", "pull", "ship"], "writing"),
-    **dict.fromkeys(["report", "advise", "explain", "sql", "check"], "reading"),
+    **dict.fromkeys(["report", "advise", "explain", "sql"], "reading"),
+    "check": "checking",
 }
 
 

@@ -21,7 +21,7 @@ from cacheledger.settings import rows
 from cacheledger.settings.config import Alerts
 
 # Raise this, and extend upgrade.py, whenever a table that holds loaded data changes shape.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BEFORE_ANY_CALL = datetime(2000, 1, 1, tzinfo=UTC)
 UPGRADE_LOAD = "upgraded_in_load"  # a key of raw.state: that load edited stored records in place
 NO_USAGE = "it is in a known format, but holds no usage"
@@ -92,6 +92,12 @@ class Run(msgspec.Struct):
     message: str | None
 
 
+FINGERPRINT_TABLES: dict[type[records.Record], str] = {
+    records.Prompt: "prompts",
+    records.PromptBlock: "prompt_blocks",
+    records.PromptText: "prompt_texts",
+    records.PromptTurn: "prompt_turns",
+}
 RECORD_TABLES: dict[type[records.Record], str] = {
     records.Call: "calls",
     records.UsageBucket: "usage_buckets",
@@ -100,6 +106,7 @@ RECORD_TABLES: dict[type[records.Record], str] = {
     records.SessionCost: "session_costs",
     records.Name: "names",
     records.Rejected: "rejected_records",
+    **FINGERPRINT_TABLES,
 }
 SETTINGS_TABLES: dict[type[msgspec.Struct], str] = {
     rows.GeneralSettings: "settings",
@@ -137,6 +144,10 @@ _IDENTITY: dict[type[records.Record], str] = {
     records.SessionCost: "session_id, stated_at",
     records.Name: "kind, id",
     records.Rejected: "line",
+    records.Prompt: "prompt_hash",
+    records.PromptBlock: "section_hash + position",
+    records.PromptText: "masked_hash",
+    records.PromptTurn: "turn_hash",
 }
 
 _SQL_TYPES: dict[type[inspect.Type], str] = {
@@ -173,6 +184,8 @@ def table_ddl(shape: type[msgspec.Struct]) -> str:
 
 
 def record_hash_sql(kind: type[records.Record]) -> str:
+    if kind in FINGERPRINT_TABLES:
+        return _IDENTITY[kind]  # a hash already
     identity = _IDENTITY[kind] if kind is records.Call else f"cast(row({_IDENTITY[kind]}) as varchar)"
     return f"cast(md5_number({identity}) >> 66 as bigint)"
 

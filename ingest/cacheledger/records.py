@@ -19,6 +19,11 @@ Count = Annotated[int, Meta(ge=0, le=10**14)]
 MOST_TOKENS_A_CALL, TOO_LARGE = 10**9, "it counts over a billion tokens in one call"
 Label = Annotated[str, Meta(max_length=1024)]
 Instant = Annotated[datetime, Meta(tz=True)]
+Hash = Annotated[int, Meta(ge=0, lt=2**53)]  # keyed, so that it cannot be used to test a guess
+BodyPath = Annotated[str, Meta(pattern=r"^[\w.\[\]]{1,100}$")]  # a place in a request, such as system[0]
+Entries = Annotated[
+    str, Meta(pattern=r"^(?:[0-9: ]|time|id|number)*$")
+]  # between spaces; fields between colons
 TokenKind = Literal["uncached_input", "cache_read", "cache_write_short", "cache_write_long", "output"]
 
 
@@ -90,6 +95,78 @@ class Call(Usage, kw_only=True):
     effort: Label | None = None
     diagnosis: Label | None = None  # the provider's own reason for a miss, as reported
     explicit_cache: Label | None = None  # the name of the Gemini cache that the request used
+    prompt_hash: Hash | None = None  # names its `Prompt`, where the request was logged
+    called_tools: Label | None = None  # their names, between spaces; None where the log cannot show them
+
+
+class Fingerprint(Record, kw_only=True):
+    """A part of a prompt's shape. It is named by its content. Sizes and offsets are bytes of text."""
+
+
+class Prompt(Fingerprint, kw_only=True):
+    """Four sections of blocks, and then a chain of turns. The opening is the messages before any reply."""
+
+    prompt_hash: Hash
+    key_id: Label  # hashes under different keys cannot be compared
+    tools_hash: Hash
+    system_hash: Hash
+    settings_hash: Hash
+    opening_hash: Hash
+    last_turn_hash: Hash  # of the masked opening, where there are no turns
+    tools_end: Count
+    system_end: Count
+    opening_end: Count
+    size: Count
+    block_count: Count
+    last_path: BodyPath
+    breakpoints: Entries  # offset:blocks before it
+    is_long_lived: bool  # its last breakpoint asks for the long lifetime
+    is_explicit_only: bool  # it turns off the breakpoints that OpenAI would add
+    # Prompts that share one of these are alike enough to compare.
+    loose_head_hash: Hash  # the masked tools, in any order, and the masked system text
+    middle_hash: Hash  # the piece of text halfway through the system text and the opening
+    lead_hash: Hash  # the opening's first piece
+
+
+class PromptBlock(Fingerprint, kw_only=True):
+    """A tool, a setting, or a block of content in the system text or the opening."""
+
+    section_hash: Hash
+    position: Count
+    path: BodyPath
+    index_in_path: Count  # a message may have several blocks
+    tool_name: Label | None = None
+    start_offset: Count  # within the section
+    size: Count
+    exact_hash: Hash
+    sorted_hash: Hash  # with JSON keys in order
+    masked_hash: Hash  # and with its volatile values masked
+    volatile_values: Entries  # kind:line:offset:hash
+
+
+class PromptText(Fingerprint, kw_only=True):
+    """A long block's text, cut at points that its content chooses."""
+
+    masked_hash: Hash
+    pieces: Entries  # hash:offset:size:first line:last line
+
+
+class PromptTurn(Fingerprint, kw_only=True):
+    """A message after the opening. Its hash covers all the turns before it, so turns form a tree."""
+
+    turn_hash: Hash
+    parent_hash: Hash
+    position: Count
+    path: BodyPath
+    is_reply: bool  # the model wrote it
+    size: Count
+    end_offset: Count  # from the opening's end
+    sorted_hash: Hash  # of this message alone
+    masked_hash: Hash
+    pair_hash: Hash  # of this message and the one before, which finds it again in another history
+    # The time and the last turn of the file's first call that held it.
+    seen_at: Instant | None = None
+    last_turn_hash: Hash | None = None
 
 
 class UsageBucket(Usage, kw_only=True):

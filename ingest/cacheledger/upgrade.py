@@ -1,4 +1,4 @@
-"""Bring a warehouse in raw format 1 to the current one. Every possible record is kept."""
+"""Bring a warehouse in an earlier raw format to the current one. Every possible record is kept."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -30,22 +30,12 @@ _FORMAT_1_RELATIONS = """
 
 def upgrade(db: DuckDBPyConnection, warehouse: Path, scratch: Path) -> None:
     """Closes `db`. The change is one transaction, so a failure leaves the warehouse as it was."""
+    is_format_1, was_masked = raw.states(db)["format_version"] == "1", 0
     with raw.transaction(db):
-        _split_contents(db)
-        covered = db.execute("select source, covered_by from raw.sources where covered_by != ''").fetchall()
+        if is_format_1:
+            was_masked = _leave_format_1(db)
         for shape, table in raw.TABLES.items():
             _reshape(db, shape, table)
-        for link in covered:
-            db.execute("insert into raw.source_links values (?, 'covered_by', ?)", link)
-        db.execute("update raw.files set written_ns = modified_ns")
-        db.execute(
-            f"""update raw.files set problem = ?
-            where format is not null and problem is null and file_id not in ({raw.FILES_WITH_RECORDS})""",
-            [raw.NO_USAGE],
-        )
-        _set_aside_impossible_calls(db)
-        was_masked = sum(_mask(db, shape, table) for shape, table in raw.TABLES.items())
-        _drop_models(db)
         db.execute("delete from raw.state where key in ('loaded', 'settings_read', 'built', 'marts_file')")
         load_id = raw.last_load_id(db) + 1
         raw.record_load(db, load_id, raw.BEFORE_ANY_CALL)
@@ -54,6 +44,25 @@ def upgrade(db: DuckDBPyConnection, warehouse: Path, scratch: Path) -> None:
     if was_masked:
         _rewrite(db, warehouse, scratch)
     db.close()
+
+
+def _leave_format_1(db: DuckDBPyConnection) -> int:
+    """Returns how many distinct texts were masked."""
+    _split_contents(db)
+    covered = db.execute("select source, covered_by from raw.sources where covered_by != ''").fetchall()
+    for shape, table in raw.TABLES.items():
+        _reshape(db, shape, table)
+    for link in covered:
+        db.execute("insert into raw.source_links values (?, 'covered_by', ?)", link)
+    db.execute("update raw.files set written_ns = modified_ns")
+    db.execute(
+        f"""update raw.files set problem = ?
+        where format is not null and problem is null and file_id not in ({raw.FILES_WITH_RECORDS})""",
+        [raw.NO_USAGE],
+    )
+    _set_aside_impossible_calls(db)
+    _drop_models(db)
+    return sum(_mask(db, shape, table) for shape, table in raw.TABLES.items())
 
 
 def _split_contents(db: DuckDBPyConnection) -> None:

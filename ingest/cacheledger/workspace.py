@@ -37,6 +37,10 @@ class Workspace:
         return self.folder / "cacheledger.toml"
 
     @property
+    def fingerprint_key(self) -> Path:
+        return self.folder / "fingerprint.key"
+
+    @property
     def models(self) -> Path:
         """The user's own dbt models."""
         return self.folder / "models"

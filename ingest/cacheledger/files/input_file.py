@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import tee
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ from cacheledger.files.json_texts import TOO_DEEP, JsonTexts
 from cacheledger.files.mending import mended
 from cacheledger.files.sample import first_objects
 from cacheledger.records import Record, Rejected
+from cacheledger_capture.fingerprints import Fingerprinter
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -30,7 +32,12 @@ class InputFile(JsonTexts):
     line: int = 0  # being read, counted from `start`
     text: bytes = b""  # being read
     rejected: list[Rejected] = field(default_factory=list)
+    fingerprint_key: bytes = field(default=b"", repr=False)
     _sample: Iterator[Json] | None = None
+
+    @cached_property
+    def fingerprinter(self) -> Fingerprinter:
+        return Fingerprinter(self.fingerprint_key)
 
     def looks_like(self, test: Callable[[Json], object]) -> bool:
         """Whether one of the first JSON objects passes the test. Parses no further than it must."""

@@ -15,6 +15,7 @@ from cacheledger.loading.owners import Owners
 from cacheledger.loading.pieces import Outcome
 from cacheledger.loading.planning import Job, Planner
 from cacheledger.loading.pool import read_jobs
+from cacheledger.loading.prompts import fingerprint_key
 from cacheledger.loading.refusals import check_mappings, failure_of, refuse_what_was_asked_for, unknown_format
 from cacheledger.loading.result import LoadResult, Progress
 from cacheledger.masking import mask_secrets
@@ -48,7 +49,7 @@ def take_in(
     shutil.rmtree(spool, ignore_errors=True)  # a killed run may have left one
     spool.mkdir(parents=True)
     try:
-        jobs, outcomes = read_jobs(planned(), spool, progress)
+        jobs, outcomes = read_jobs(planned(), spool, fingerprint_key(workspace), progress)
         placements = [place for job in jobs for place in _settle(job, outcomes, planner, load_id, result)]
         with raw.transaction(db):
             land_records(db, load_id, placements, spool)

@@ -11,6 +11,7 @@ from cacheledger import raw, records
 from cacheledger.files.input_file import INCOMPLETE_LINE
 from cacheledger.loading import versions
 from cacheledger.loading.made_up_ids import settle_made_up_ids
+from cacheledger.loading.prompts import drop_repeated_fingerprints
 from cacheledger.loading.result import LoadResult, SetAside
 
 
@@ -60,6 +61,7 @@ def land_files(db: DuckDBPyConnection, load_id: int, changes: Changes, result: L
             _delete(db, "calls", _retired_ids(load_id))
         for table in raw.RECORD_TABLES.values():
             _delete(db, table, _reread_rows(table, load_id))
+    drop_repeated_fingerprints(db, load_id)
     if has_versions:
         _settle_versions(db, load_id, result)
     if has_versions or any(file.is_superseded for file in changes.files):

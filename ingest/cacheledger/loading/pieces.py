@@ -16,10 +16,11 @@ from cacheledger.files.input_file import INCOMPLETE_LINE, InputFile
 from cacheledger.files.options import ReadOptions
 from cacheledger.loading.admission import Admitted, admit
 from cacheledger.readers import READERS, recognise
-from cacheledger.records import Rejected
+from cacheledger.records import Fingerprint, Rejected
 
 UNREADABLE = (BadFile, OSError, sqlite3.Error, MemoryError)
 _READERS = {reader.name: reader for reader in READERS}
+_FINGERPRINTS = {kind.__name__ for kind in Fingerprint.__subclasses__()}
 
 
 @dataclass
@@ -53,7 +54,7 @@ def prepare_worker(*gc_threshold: int) -> None:
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:10000")  # the next chunk reuses the memory
 
 
-def read_pieces(pieces: list[Piece], spool: Path) -> list[Outcome]:
+def read_pieces(pieces: list[Piece], spool: Path, fingerprint_key: bytes) -> list[Outcome]:
     """Write the pieces' records to a JSON Lines file for each kind of record, and columns to Parquet."""
     with ExitStack() as stack:
 
@@ -65,7 +66,7 @@ def read_pieces(pieces: list[Piece], spool: Path) -> list[Outcome]:
 
         outcomes, parts = [Outcome(piece) for piece in pieces], count()
         for outcome in outcomes:
-            for kind, admitted in _read(outcome):
+            for kind, admitted in _read(outcome, fingerprint_key):
                 lines = output(kind)  # even if empty, it gives the Parquet files' missing columns their types
                 if isinstance(admitted, bytes):
                     lines.write(admitted + b"\n")
@@ -75,15 +76,17 @@ def read_pieces(pieces: list[Piece], spool: Path) -> list[Outcome]:
     return outcomes
 
 
-def _read(outcome: Outcome) -> Iterator[Admitted]:
+def _read(outcome: Outcome, fingerprint_key: bytes) -> Iterator[Admitted]:
     """The caller writes, so that a full disk is never taken for a fault in the file."""
     piece = outcome.piece
     file = InputFile(Path(piece.path), piece.member, piece.options, piece.start, piece.end)
+    file.fingerprint_key = fingerprint_key
     try:
         if reader := _READERS[piece.format] if piece.format else recognise(file):
             outcome.format = reader.name
             for kind, admitted in admit(file, reader.read(file), piece.number):
-                outcome.record_count += 1 if isinstance(admitted, bytes) else admitted.height
+                if kind not in _FINGERPRINTS:
+                    outcome.record_count += 1 if isinstance(admitted, bytes) else admitted.height
                 yield kind, admitted
     except UNREADABLE as error:
         outcome.failure = _failure(error)

@@ -2,7 +2,8 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from cacheledger.loading.result import Progress
 
 
 def read_jobs(
-    planned: Iterable[Job], spool: Path, progress: Progress | None
+    planned: Iterable[Job], spool: Path, fingerprint_key: bytes, progress: Progress | None
 ) -> tuple[list[Job], dict[int, Outcome]]:
     """The jobs, and each piece's outcome by its number."""
     jobs: list[Job] = []
@@ -27,7 +28,8 @@ def read_jobs(
             yield from job.pieces
 
     outcomes: dict[int, Outcome] = {}
-    for finished in _read_batches(_batches(pieces()), spool):
+    read = partial(read_pieces, spool=spool, fingerprint_key=fingerprint_key)
+    for finished in _read_batches(_batches(pieces()), read):
         outcomes |= {outcome.piece.number: outcome for outcome in finished}
         done += sum(outcome.piece.size for outcome in finished)
         if progress:
@@ -47,10 +49,12 @@ def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
         yield batch
 
 
-def _read_batches(batches: Iterator[list[Piece]], spool: Path) -> Iterator[list[Outcome]]:
+def _read_batches(
+    batches: Iterator[list[Piece]], read: Callable[[list[Piece]], list[Outcome]]
+) -> Iterator[list[Outcome]]:
     first = list(islice(batches, 3))
     if len(first) < 3:  # starting workers would take longer
-        yield from (read_pieces(batch, spool) for batch in first)
+        yield from map(read, first)
         return
     from concurrent.futures import ProcessPoolExecutor, as_completed
     from concurrent.futures.process import BrokenProcessPool
@@ -60,9 +64,7 @@ def _read_batches(batches: Iterator[list[Piece]], spool: Path) -> Iterator[list[
     # Spawned, because forking a process that runs DuckDB's threads can deadlock.
     pool = ProcessPoolExecutor(cores, get_context("spawn"), prepare_worker, gc.get_threshold())
     try:
-        for future in as_completed(
-            [pool.submit(read_pieces, batch, spool) for batch in chain(first, batches)]
-        ):
+        for future in as_completed([pool.submit(read, batch) for batch in chain(first, batches)]):
             yield future.result()
     except BrokenProcessPool:
         raise UserError(

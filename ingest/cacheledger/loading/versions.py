@@ -20,6 +20,7 @@ COMPARED = {
     "explicit_caches": ("deleted_at", "0"),
     "session_costs": ("0", "max(reported_cost_usd)"),
     "names": ("name", "0"),
+    **dict.fromkeys(raw.FINGERPRINT_TABLES.values(), ("0", "0")),
 }
 
 

@@ -12,7 +12,7 @@ from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.options import ReadOptions
 from cacheledger.files.table import Row
 from cacheledger.readers import mapped_columns, row_ids
-from cacheledger.readers.bodies import unpacking
+from cacheledger.readers.bodies import prompts, unpacking
 from cacheledger.readers.bodies.body import decode_body, respelled
 from cacheledger.readers.bodies.entry import Entry, describe
 from cacheledger.readers.paths import MappedTable, dig, mapped_entry
@@ -41,7 +41,7 @@ class _Counts(msgspec.Struct):
 _COUNTS = _Counts.__struct_fields__
 _USAGE_FIELDS = ("response", "usage", "input_tokens", "uncached_input_tokens")  # a mapping has one of these
 _CACHE_FIELDS = tuple(name for name in _COUNTS if name.startswith("cache_"))
-_FIELDS = (*Entry.__struct_fields__, "response", "usage", *_COUNTS)
+_FIELDS = (*Entry.__struct_fields__, "request", "response", "usage", *_COUNTS)
 
 
 def mistake(options: ReadOptions) -> str | None:
@@ -117,9 +117,11 @@ def _has(path: str, record: Json) -> bool:
 
 def _read_table(file: InputFile, mapped: MappedTable, fields: dict[str, str]) -> Iterator[Record]:
     kinds = dict.fromkeys(_COUNTS, "count") | dict.fromkeys(("timestamp", "ended_at"), "time")
-    kinds |= dict.fromkeys(("response", "usage", "tags"), "json") | dict.fromkeys(_CACHE_FIELDS, "cache")
+    kinds |= dict.fromkeys(("request", "response", "usage", "tags"), "json") | dict.fromkeys(
+        _CACHE_FIELDS, "cache"
+    )
     getters = {name: mapped.getter(path, kinds.get(name, "text")) for name, path in fields.items()}
-    if "output_tokens" in fields and all(map(mapped.table.has, fields.values())):
+    if "output_tokens" in fields and "request" not in fields and all(map(mapped.table.has, fields.values())):
         return mapped_columns.read(mapped.table, getters, _includes_cache(file.options) is not False)
 
     ids = row_ids.RowIds()
@@ -133,6 +135,14 @@ def _read_table(file: InputFile, mapped: MappedTable, fields: dict[str, str]) ->
 
 
 def _records(values: Json, seen: set[str], file: InputFile, make_id: Callable[[], str]) -> list[Record]:
+    records = _calls(values, seen, file, make_id)
+    if "request" not in values:
+        return records
+    request, response = (msgspec.json.encode(values.get(name)) for name in ("request", "response"))
+    return prompts.with_request(file, records, msgspec.Raw(request), response)
+
+
+def _calls(values: Json, seen: set[str], file: InputFile, make_id: Callable[[], str]) -> list[Record]:
     entry, options = mapped_entry(values, file), file.options
     if not entry.timestamp:
         raise BadRecord("its timestamp is missing")

@@ -1,4 +1,4 @@
-"""Bedrock's model invocation logs, from S3 or CloudWatch. They hold prompts, which are never decoded."""
+"""Bedrock's model invocation logs, from S3 or CloudWatch. Their prompts become fingerprints."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from msgspec import DecodeError, Raw, Struct, field, json
 from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.mending import decode_mended
-from cacheledger.readers.bodies import bedrock, dialects, events
+from cacheledger.readers.bodies import bedrock, dialects, events, prompts
 from cacheledger.readers.bodies.body import BedrockCounts, Body
 from cacheledger.readers.labels import short_labels
 from cacheledger.readers.reader import Reader
@@ -27,6 +27,10 @@ class _Output(Struct, rename="camel", gc=False):
     output_body_json: Raw = Raw()
 
 
+class _Input(BedrockCounts, rename="camel", gc=False):
+    input_body_json: Raw = Raw()
+
+
 class _Identity(Struct, gc=False):
     arn: str | None = None
 
@@ -40,7 +44,7 @@ class _Invocation(Struct, rename="camel", gc=False):
     model_id: str | None = None
     identity: _Identity | None = None
     request_metadata: dict[str, Any] | None = None
-    input: BedrockCounts = field(default_factory=BedrockCounts)
+    input: _Input = field(default_factory=_Input)
     output: _Output = field(default_factory=_Output)
     error_code: str | None = None
     # CloudWatch hands the record over as text, alone or in a page of events.
@@ -57,9 +61,14 @@ def _convert(file: InputFile, record: _Invocation) -> Iterator[Record]:
     if record.events is not None or record.log_events is not None:
         yield from file.each(record.events or record.log_events or (), partial(_convert, file))
     elif record.message is None:
-        yield from _calls(record)
+        yield from _records(file, record)
     elif _SCHEMA in record.message:  # Bedrock also writes a note here, when it tests its permissions
-        yield from _calls(decode_mended(_decode, record.message))
+        yield from _records(file, decode_mended(_decode, record.message))
+
+
+def _records(file: InputFile, record: _Invocation) -> list[Record]:
+    request, response = record.input.input_body_json, bytes(record.output.output_body_json)
+    return prompts.with_request(file, _calls(record), request, response)
 
 
 def _calls(record: _Invocation) -> list[Call]:
@@ -125,7 +134,7 @@ def _is_invocation(record: Json) -> bool:
 READER = Reader(
     name="bedrock_log",
     title="a Bedrock invocation log",
-    version=3,
+    version=4,
     recognises=lambda file: file.looks_like(_is_invocation),
     read=lambda file: file.json(_Invocation, partial(_convert, file)),
     lines_stand_alone=True,

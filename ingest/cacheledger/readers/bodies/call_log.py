@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from msgspec import Raw, ValidationError, field, json
+from msgspec import Raw, Struct, ValidationError, field, json
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.input_file import InputFile, Json
-from cacheledger.readers.bodies import frameworks, gemini, unpacking
+from cacheledger.readers.bodies import frameworks, gemini, prompts, unpacking
 from cacheledger.readers.bodies.body import Body, decode_body
 from cacheledger.readers.bodies.entry import Entry
+from cacheledger.readers.embedded import nested
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import instant
 from cacheledger.readers.unknown_counts import despite_unknown_counts
@@ -21,7 +22,18 @@ _GEMINI_KEYS = {"usageMetadata", "usage_metadata", "cachedContents", "cached_con
 _WRAPPING_KEYS = ("response", "result", "body", "modelOutput")
 
 
-class Line(Entry, gc=False):
+class _Prompted(Entry, gc=False):
+    request: Raw = Raw()
+    # The recorder writes these two in its place.
+    fingerprint: Raw = Raw()
+    called_tools: Raw = Raw()
+
+
+class _Answered(Struct, gc=False):
+    response: Raw = Raw()
+
+
+class Line(_Prompted, gc=False):
     response: Body | list[Body] | str | None = None
     # A batch result has a `response` too, and one of these beside it.
     custom_id: Raw = Raw()
@@ -30,6 +42,7 @@ class Line(Entry, gc=False):
     operation: Raw = field(default=Raw(), name="done")
 
 
+_NAMES = json.Decoder(list[str])
 decode_line = json.Decoder(Line, strict=False).decode
 
 
@@ -84,14 +97,21 @@ def _is_deletion(file: InputFile, response: Body | list[Body] | str) -> bool:
 def _line_records(file: InputFile, text: bytes) -> Iterable[Record]:
     file.text = text
     try:
-        return list(convert(file, decode_line(text)))
+        entry: _Prompted = (decoded := decode_line(text))
+        records = list(convert(file, decoded))
     except (ValidationError, BadRecord):
         line = json.decode(text)
         if not (isinstance(line, dict) and frameworks.is_response(response := line.get("response", line))):
             raise
-    entry = json.decode(text, type=Entry, strict=False)
-    entry.complete_from(file)
-    return frameworks.calls(response, entry, file.content_id)
+        entry = json.decode(text, type=_Prompted, strict=False)
+        entry.complete_from(file)
+        records = list(frameworks.calls(response, entry, file.content_id))
+    if entry.fingerprint:
+        return prompts.with_fingerprint(records, entry.fingerprint, nested(_NAMES, entry.called_tools))
+    if entry.request:
+        answer = bytes(json.decode(text, type=_Answered).response)
+        return prompts.with_request(file, records, entry.request, answer)
+    return records
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -101,7 +121,7 @@ def _read(file: InputFile) -> Iterator[Record]:
 READER = Reader(
     name="call_log",
     title="a call log of providers' response bodies or batch results",
-    version=4,
+    version=5,
     recognises=_recognises,
     read=_read,
     lines_stand_alone=True,

@@ -1,10 +1,11 @@
 """claude-trace's log of Claude Code's requests and responses, one pair on each line."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Raw, Struct
 
-from cacheledger.files.input_file import Json
+from cacheledger.files.input_file import InputFile, Json
 from cacheledger.readers.bodies.exchange import Exchange
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, instant, optional_instant
@@ -30,7 +31,7 @@ class _Pair(Struct, gc=False):
     response: _Response | None = None
 
 
-def _calls(pair: _Pair) -> Iterator[Record]:
+def _calls(file: InputFile, pair: _Pair) -> Iterator[Record]:
     request, response = pair.request, pair.response or _Response()
     exchange = Exchange(
         method=request.method,
@@ -41,7 +42,7 @@ def _calls(pair: _Pair) -> Iterator[Record]:
         request=request.body,
         response=lambda: response.body_raw.encode() or bytes(response.body),
     )
-    for record in exchange.records():
+    for record in exchange.records(file):
         if isinstance(record, Call):
             record.agent = "claude_code"
         yield record
@@ -54,8 +55,8 @@ def _is_pair(record: Json) -> bool:
 READER = Reader(
     name="claude_trace",
     title="a claude-trace log",
-    version=1,
+    version=2,
     recognises=lambda file: file.looks_like(_is_pair),
-    read=lambda file: file.json(_Pair, _calls),
+    read=lambda file: file.json(_Pair, partial(_calls, file)),
     lines_stand_alone=True,
 )

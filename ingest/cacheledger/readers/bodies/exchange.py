@@ -1,4 +1,4 @@
-"""A captured HTTP exchange. Its address and the response are read; its headers are never decoded."""
+"""A captured HTTP exchange. Its address and bodies are read; its headers are never decoded."""
 
 import hashlib
 import re
@@ -10,7 +10,8 @@ from urllib.parse import unquote, urlsplit
 from msgspec import DecodeError, Raw, Struct, field, json
 
 from cacheledger.errors import BadRecord
-from cacheledger.readers.bodies import events, unpacking
+from cacheledger.files.input_file import InputFile
+from cacheledger.readers.bodies import events, prompts, unpacking
 from cacheledger.readers.bodies.entry import Entry
 from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.platforms import located
@@ -43,7 +44,7 @@ class Exchange:
     request: Raw  # JSON, in place or in a string
     response: Callable[[], bytes]  # most of a capture is other traffic, whose bodies are left alone
 
-    def records(self) -> list[Record]:
+    def records(self, file: InputFile) -> list[Record]:
         """Nothing for other traffic, or for a request that the provider turned down."""
         if self.method.upper() != "POST" or self.status >= 300:
             return []
@@ -70,7 +71,7 @@ class Exchange:
         for record in records:
             if isinstance(record, Call):
                 record.copy_rank = 8  # the caller's own log knows the conversation
-        return records
+        return prompts.with_request(file, records, self.request, self._text().encode())
 
     def _id(self) -> str:
         """For a body that has none. It is the same in every capture that holds the exchange."""

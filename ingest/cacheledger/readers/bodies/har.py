@@ -53,7 +53,7 @@ class _Archive(Struct, gc=False):
 _decode_entry = json.Decoder(_Entry, strict=False).decode
 
 
-def _entry_records(text: Raw) -> list[Record]:
+def _entry_records(file: InputFile, text: Raw) -> list[Record]:
     entry = _decode_entry(text)
     request, response, started_at = (
         entry.request,
@@ -68,14 +68,14 @@ def _entry_records(text: Raw) -> list[Record]:
         ended_at=started_at + timedelta(milliseconds=entry.time) if entry.time and entry.time > 0 else None,
         request=(request.post_data or _Content()).text,
         response=response.content.decoded,
-    ).records()
+    ).records(file)
 
 
-def _numbered_records(numbered: tuple[int, Raw]) -> list[Record]:
+def _numbered_records(file: InputFile, numbered: tuple[int, Raw]) -> list[Record]:
     """An archive is one JSON value, so a line would not say which entry is meant."""
     number, text = numbered
     try:
-        return _entry_records(text)
+        return _entry_records(file, text)
     except BadRecord as error:
         raise BadRecord(f"entry {number}: {error}") from None
     except ValueError:
@@ -83,7 +83,7 @@ def _numbered_records(numbered: tuple[int, Raw]) -> list[Record]:
 
 
 def _records(file: InputFile, archive: _Archive) -> Iterator[Record]:
-    return file.each(enumerate(archive.log.entries, 1), _numbered_records)
+    return file.each(enumerate(archive.log.entries, 1), partial(_numbered_records, file))
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -98,4 +98,4 @@ def _is_archive(record: Json) -> bool:
     return isinstance(record["log"]["entries"], list) and "version" in record["log"]
 
 
-READER = Reader("har", "a HAR capture", 1, lambda file: file.looks_like(_is_archive), _read)
+READER = Reader("har", "a HAR capture", 2, lambda file: file.looks_like(_is_archive), _read)

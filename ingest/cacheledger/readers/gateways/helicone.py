@@ -12,7 +12,7 @@ from msgspec.json import Decoder
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import find_table
-from cacheledger.readers.bodies import dialects
+from cacheledger.readers.bodies import dialects, prompts
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.ids import is_numbered
@@ -45,6 +45,7 @@ class _Request(Struct, gc=False):
     cost_usd: Decimal | None = field(default=None, name="costUSD")
     request_user_id: str | None = None
     request_properties: dict[str, Any] | None = None
+    request_body: Raw = Raw()
     response_body: Raw = Raw()
     data: "list[_Request] | None" = None  # a page of the API
 
@@ -79,7 +80,7 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
         call.region, call.conversation_id = call.region or region, properties.get("helicone-session-id")
         call.user, call.tags = request.request_user_id or None, short_labels(request.request_properties)
         call.id_may_repeat = is_numbered(request_id)
-        yield call
+    yield from prompts.with_request(file, calls, request.request_body, bytes(request.response_body))
 
 
 def _from_columns(file: InputFile, request: _Request, call: Call) -> Call:
@@ -112,7 +113,7 @@ def _is_request(record: Json) -> bool:
 READER = Reader(
     "helicone",
     "Helicone requests",
-    3,
+    4,
     lambda file: file.looks_like(_is_request) or find_table(file, *_COLUMNS) is not None,
     _read,
     lines_stand_alone=True,

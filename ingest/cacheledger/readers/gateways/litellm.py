@@ -9,12 +9,12 @@ from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Raw, Struct, field
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Row, find_table
-from cacheledger.readers.bodies import openai
+from cacheledger.readers.bodies import openai, prompts
 from cacheledger.readers.bodies.body import Body, Usage
 from cacheledger.readers.bodies.counts import CACHE_MEANINGS, declare, meaning
 from cacheledger.readers.bodies.entry import Id
@@ -92,11 +92,14 @@ class _Entry(Struct, gc=False):
     request_tags: Raw = Raw()
     metadata: Raw = Raw()
     response: Raw = Raw()
+    proxy_server_request: Raw = Raw()  # in spend logs, with store_prompts_in_spend_logs
+    messages: Raw = Raw()  # in callbacks' payloads, whose tools and settings are the parameters
+    model_parameters: Raw = Raw()
     data: "list[_Entry] | None" = None  # a page of the proxy's API
 
 
 _METADATA, _RESPONSE = Decoder(_Metadata, strict=False), Decoder(Body, strict=False)
-_PRICING, _TAGS = Decoder(_Pricing, strict=False), Decoder(Any)
+_PRICING, _ANY = Decoder(_Pricing, strict=False), Decoder(Any)
 
 
 def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
@@ -126,7 +129,18 @@ def _calls(file: InputFile, entry: _Entry) -> Iterator[Record]:
         declare(call, False)
     _fill_pricing(call, entry, metadata, cost)
     _attribute(call, entry, metadata)
-    yield call
+    yield from prompts.with_request(file, [call], _request(entry), bytes(entry.response))
+
+
+def _request(entry: _Entry) -> Raw:
+    if len(entry.proxy_server_request) > len(b'"{}"'):
+        return entry.proxy_server_request
+    messages, parameters = nested(_ANY, entry.messages), nested(_ANY, entry.model_parameters)
+    return (
+        Raw(encode(parameters | {"messages": messages}))
+        if messages and isinstance(parameters, dict)
+        else Raw()
+    )
 
 
 def _fill_usage(call: Call, entry: _Entry, metadata: _Metadata) -> None:
@@ -169,7 +183,7 @@ def _attribute(call: Call, entry: _Entry, metadata: _Metadata) -> None:
 
 @lru_cache(maxsize=1024)  # most calls have the same
 def _tags(own: bytes, requested: bytes, end_user: str | None) -> dict[str, str] | None:
-    sources = (nested(_TAGS, Raw(own)), nested(_TAGS, Raw(requested)), {"end_user": end_user})
+    sources = (nested(_ANY, Raw(own)), nested(_ANY, Raw(requested)), {"end_user": end_user})
     return {name: it for tags in sources for name, it in (short_labels(tags) or {}).items()} or None
 
 
@@ -199,6 +213,7 @@ def _entry(row: Row) -> _Entry:
         spend=row.money("spend"),
         metadata=cell_json(row, "metadata"),
         response=cell_json(row, "response"),
+        proxy_server_request=cell_json(row, "proxy_server_request"),
         request_tags=cell_json(row, "request_tags"),
     )
     for column in _TEXT_COLUMNS:
@@ -224,7 +239,7 @@ def _is_entry(record: Json) -> bool:
 READER = Reader(
     "litellm",
     "LiteLLM spend logs and callback payloads",
-    3,
+    4,
     lambda file: file.looks_like(_is_entry) or find_table(file, *_COLUMNS) is not None,
     _read,
     lines_stand_alone=True,

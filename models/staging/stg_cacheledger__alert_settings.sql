@@ -1,6 +1,7 @@
 select
     hit_rate_drop,
     waste_factor,
+    cost_factor,
     bill_gap,
     stale_after_days,
     least_usd,

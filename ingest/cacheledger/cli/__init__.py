@@ -17,6 +17,7 @@ _COMMANDS = {
     **dict.fromkeys(["demo", "init", "status"], "setup"),
     **dict.fromkeys(["run", "load", "build", "publish", "forget", "pull", "ship"], "writing"),
     **dict.fromkeys(["report", "advise", "explain", "sql"], "reading"),
+    "compare": "comparing",
     "check": "checking",
 }
 

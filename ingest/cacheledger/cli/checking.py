@@ -1,39 +1,58 @@
 """The command that lets cron and CI fail on an alert."""
 
 import sys
-from datetime import date
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 
 import click
 
-from cacheledger.cli.options import date_option, format_option, team_option, with_workspace
+from cacheledger.cli.options import date_option, format_option, with_filters, with_workspace
 from cacheledger.errors import ALERTS_EXIT_CODE
 from cacheledger.marts import open_marts
-from cacheledger.reporting.output import printable, query, write_json
+from cacheledger.reporting.alerts import ALERT_DIMENSIONS, latest_alerts, low_hit_rates
+from cacheledger.reporting.output import printable, write_json
+from cacheledger.reporting.slices import Filters
+from cacheledger.settings.config import read_config
 from cacheledger.workspace import Workspace
 
-_LATEST_ALERTS = """
-    from fct_alerts
-    where (len($teams) = 0 or list_contains($teams, team))
-        and (alert in ('stale_source', 'bills_disagree') or coalesce(alert_date >= $since, is_recent))
-    order by alert_date desc, alert, team, model, subject
-"""
+
+def _rate(_: click.Context, __: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    number, sign, rest = text.strip().partition("%")
+    with suppress(InvalidOperation):
+        if not rest and 0 <= (rate := Decimal(number) / (100 if sign else 1)) <= 1:
+            return float(rate)
+    raise click.BadParameter(f"{text} is not a rate from 0 to 1. Write it like 0.8 or 80%.")
 
 
 @click.command()
 @date_option("--since", "The first day. Default: the last three days of each source.")
-@team_option
+@click.option(
+    "--min-hit-rate",
+    metavar="RATE",
+    callback=_rate,
+    help="Also fail if a workload's hit rate is below this (0.8 or 80%), or is unknown.",
+)
+@with_filters
 @format_option("text", "json")
 @with_workspace
-def check(workspace: Workspace, since: date | None, teams: tuple[str, ...], output_format: str) -> None:
+def check(workspace: Workspace, filters: Filters, min_hit_rate: float | None, output_format: str) -> None:
     """Print the latest alerts. Exits with 5 if there are any."""
+    if min_hit_rate is None and not filters.are_within(ALERT_DIMENSIONS):
+        raise click.UsageError("Alerts have only a team and a model. Other filters are for --min-hit-rate.")
     with open_marts(workspace) as db:
-        alerts = query(db, _LATEST_ALERTS, {"since": since, "teams": list(teams)}).rows
+        alerts = latest_alerts(db, filters)
+        if min_hit_rate is not None:
+            least_tokens = read_config(workspace.settings_file).alerts.least_tokens
+            alerts = low_hit_rates(db, filters, min_hit_rate, least_tokens) + alerts
     if output_format == "json":
         write_json(alerts, sys.stdout)
     else:
         for alert in alerts:
             subject = ", ".join(filter(None, (alert["team"], alert["model"], alert["subject"])))
-            click.echo(printable(f"{alert['alert_date']}  {alert['alert']}  {subject}: {alert['message']}"))
+            line = f"{alert['alert_date']}  {alert['alert']}  {subject or 'all usage'}: {alert['message']}"
+            click.echo(printable(line))
         if not alerts and sys.stdout.isatty():
             click.echo("No alerts.")
     sys.exit(ALERTS_EXIT_CODE if alerts else 0)

@@ -56,7 +56,7 @@ def with_filters(command: Command) -> Command:
         "--where",
         multiple=True,
         metavar="DIMENSION=VALUE",
-        callback=lambda _, __, texts: [_condition(text) for text in texts],
+        callback=lambda _, __, texts: [condition(text) for text in texts],
         help="Only this usage. Repeat for several values or dimensions. No value means usage that has none.",
     )
     @wraps(command)
@@ -70,7 +70,7 @@ def with_filters(command: Command) -> Command:
     return wrapper
 
 
-def _condition(text: str) -> tuple[str, str]:
+def condition(text: str) -> tuple[str, str]:
     name, sign, value = text.partition("=")
     if not sign:
         raise click.BadParameter(f"{text} has no = sign. Write it like project=/src/shop.")

@@ -44,6 +44,7 @@ class Source(ReadOptions, frozen=True, kw_only=True):
 class Alerts(Section, frozen=True):
     hit_rate_drop: Decimal = Decimal("0.15")
     waste_factor: Decimal = Decimal(3)
+    cost_factor: Decimal = Decimal(2)
     bill_gap: Decimal = Decimal("0.02")
     stale_after_days: Annotated[int, msgspec.Meta(ge=0, le=36_500)] = 3
     least_usd: Decimal = Decimal(1)

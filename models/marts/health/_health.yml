@@ -12,8 +12,8 @@ models:
       - name: alert
         data_type: varchar
         description: >-
-          `hit_rate_drop`, `waste_jump`, `negative_savings`, `unpriced_usage`, `unassigned_usage`, `bill_gap`,
-          `bills_disagree` or `stale_source`.
+          `hit_rate_drop`, `waste_jump`, `prefix_break`, `cost_jump`, `negative_savings`, `unpriced_usage`,
+          `unassigned_usage`, `bill_gap`, `bills_disagree` or `stale_source`.
       - {name: team, data_type: varchar, description: '{{ doc("team") }}'}
       - {name: model, data_type: varchar, description: '{{ doc("model") }}'}
       - name: subject

@@ -54,6 +54,13 @@ source_ages as (
     inner join sources on extents.source = sources.source
 ),
 
+ranked_effects as (
+    select
+        *,
+        row_number() over (partition by comparison order by usd desc, effect_number asc) as effect_rank
+    from {{ ref('int_cacheledger__cost_effects') }}
+),
+
 alerts as (
     select
         alert_date,
@@ -66,6 +73,23 @@ alerts as (
         expected,
         message
     from {{ ref('int_cacheledger__workload_alerts') }}
+
+    union all
+
+    select
+        jumps.usage_date as alert_date,
+        'cost_jump' as alert,
+        jumps.team,
+        null as model,
+        jumps.workload as subject,
+        jumps.is_recent,
+        cast(jumps.cost_usd as double) as observed,
+        cast(jumps.dearest_usd as double) as expected,
+        'The day cost ' || {{ dollars('jumps.cost_usd') }} || ', against ' || {{ dollars('jumps.dearest_usd') }}
+        || ' on ' || cast(jumps.dearest_date as varchar) || ', the dearest of the 14 days before. The main cause is '
+        || causes.effect || ' (+' || {{ dollars('causes.usd') }} || ')' as message
+    from {{ ref('int_cacheledger__cost_jumps') }} as jumps
+    inner join ranked_effects as causes on jumps.comparison = causes.comparison and causes.effect_rank = 1
 
     union all
 

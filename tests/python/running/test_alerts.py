@@ -38,8 +38,10 @@ def test_a_prompt_change_is_found_on_its_day(tmp_path):
     simulation = simulate(*changed(HEALTHY_AGENT, 14, leading_timestamp=True), days=15)
     marts = run(tmp_path / "warehouse", write_call_log(tmp_path / "calls.jsonl", simulation))
     found = {(alert["alert_date"], alert["alert"]) for alert in alerts(marts, "--since", "2026-01-01")}
-    assert found == {("2026-12-15", alert) for alert in ("hit_rate_drop", "waste_jump", "negative_savings")}
-    assert "The hit rate fell to 0%" in cacheledger(marts.folder, "check", status=5).stdout
+    expected = ("hit_rate_drop", "waste_jump", "negative_savings", "cost_jump")
+    assert found == {("2026-12-15", alert) for alert in expected}
+    printed = cacheledger(marts.folder, "check", status=5).stdout
+    assert "The hit rate fell to 0%" in printed and "The main cause is caching" in printed
 
 
 def test_gaps_in_the_data(tmp_path):

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-slow test-dbt test-bi test-trino bench
+.PHONY: install demo lint test test-slow test-dbt test-bi test-recipes test-trino bench bench-capture
 
 install: .venv/.installed
 
@@ -33,7 +33,17 @@ test-dbt: install .venv-dbt112/.upgraded .venv-fusion/.installed
 test-bi: install .venv-superset/.installed .venv-metricflow/.installed .venv-duckdb1/.installed
 	$(BIN)/pytest tests/bi
 
-vpath %.txt tests/bi tests/plain_dbt
+# The recipes of docs/capture.md, with the real libraries. It needs npm.
+test-recipes: install .venv-langchain/.installed .venv-litellm/.installed target/typescript/.installed
+	$(BIN)/pytest tests/recipes
+
+target/typescript/.installed: tests/recipes/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)
+	npm install --silent --prefix $(@D)
+	touch $@
+
+vpath %.txt tests/bi tests/plain_dbt tests/recipes
 .PRECIOUS: .venv-%/.installed
 .venv-%/.installed: %.txt
 	$(PYTHON) -m venv $(@D)
@@ -66,3 +76,6 @@ bench: install
 	$(BIN)/python -m compileall -q ingest
 	$(BIN)/python benchmarks/compare.py $(SUITES)
 	$(if $(SUITES),,$(BIN)/python benchmarks/readers.py)
+
+bench-capture: install
+	$(BIN)/python benchmarks/capture.py

@@ -9,9 +9,11 @@ from cacheledger_capture.key import fingerprint_key
 from cacheledger_capture.labelling import cleaned
 from cacheledger_capture.log import log_in
 from cacheledger_capture.problems import named, warn
-from cacheledger_capture.sdks import anthropic_openai, boto, google
+from cacheledger_capture.sdks import anthropic_openai, bare_httpx, boto, google
 
 Client = TypeVar("Client")
+
+_SDKS = (anthropic_openai, google, boto, bare_httpx)
 
 
 def record(client: Client, folder: str | os.PathLike[str], **labels: Any) -> Client:
@@ -21,9 +23,11 @@ def record(client: Client, folder: str | os.PathLike[str], **labels: Any) -> Cli
     """
     kind = type(client).__name__
     try:
-        sdk = next((sdk for sdk in (anthropic_openai, google, boto) if sdk.recognises(client)), None)
+        sdk = next((sdk for sdk in _SDKS if sdk.recognises(client)), None)
         if sdk is None:
-            warn(f"a {kind} is not recorded. Give a client of anthropic, openai, google-genai or boto3.")
+            warn(
+                f"a {kind} is not recorded. Give a client of anthropic, openai, google-genai, boto3 or httpx."
+            )
         else:
             log = log_in(Path(folder).expanduser().absolute(), fingerprint_key())
             sdk.attach(client, Recorder(log, cleaned(labels)))

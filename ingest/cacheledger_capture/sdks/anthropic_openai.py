@@ -1,11 +1,13 @@
 """The clients of anthropic and openai, which are built alike, with their variants for the clouds."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cacheledger_capture.call import Recorder
 from cacheledger_capture.problems import named, warn
 from cacheledger_capture.sdks import http_hook
+from cacheledger_capture.sdks.overriding import override
 
 _PLATFORM_BY_CLASS = {"Bedrock": "bedrock", "Vertex": "vertex", "Azure": "azure", "Foundry": "azure"}
 
@@ -35,5 +37,6 @@ def attach(client: Any, recorder: Recorder) -> None:
         return other
 
     http_hook.watch(client._client)
-    client._build_request = build_request
-    client.copy = client.with_options = copy
+    override(
+        client, partial(attach, recorder=recorder), _build_request=build_request, copy=copy, with_options=copy
+    )

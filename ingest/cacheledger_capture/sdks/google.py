@@ -9,7 +9,7 @@ from typing import Any
 
 from cacheledger_capture.call import Recorder, Start
 from cacheledger_capture.problems import dropping_on_error
-from cacheledger_capture.sdks import http_hook
+from cacheledger_capture.sdks import bare_httpx
 from cacheledger_capture.sdks.tap import Tap
 
 
@@ -37,8 +37,9 @@ def attach(client: Any, recorder: Recorder) -> None:
         return response
 
     api._request_once, api._async_request_once = request_once, async_request_once
+    # The Interactions API takes a way of its own.
     for http_client in filter(None, (api._httpx_client, api._async_httpx_client)):
-        _watch_interactions(http_client, recorder)
+        bare_httpx.attach(http_client, recorder, only_path="/interactions")
 
 
 def _on_response(start: Start, request: Any, response: Any) -> None:
@@ -54,23 +55,3 @@ def _on_response(start: Start, request: Any, response: Any) -> None:
             tap = Tap(response, call)
             tap.iterator("segments", of_events=True)
             tap.async_iterator("async_segments", of_events=True)
-
-
-def _watch_interactions(http_client: Any, recorder: Recorder) -> None:
-    """The Interactions API goes straight to an httpx client, whose async kind ignores new hooks."""
-
-    def send(request: Any, **options: Any) -> Any:
-        start = recorder.start()
-        response = type(http_client).send(http_client, request, **options)
-        if request.url.path.endswith("/interactions"):
-            http_hook.follow(start, response, is_async=False)
-        return response
-
-    async def async_send(request: Any, **options: Any) -> Any:
-        start = recorder.start()
-        response = await type(http_client).send(http_client, request, **options)
-        if request.url.path.endswith("/interactions"):
-            http_hook.follow(start, response, is_async=True)
-        return response
-
-    http_client.send = async_send if hasattr(http_client, "aclose") else send

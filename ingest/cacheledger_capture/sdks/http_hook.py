@@ -24,6 +24,10 @@ def mark(request: Any, recorder: Recorder) -> None:
         request.extensions[_MARK] = recorder.start()
 
 
+def is_marked(request: Any) -> bool:
+    return _MARK in request.extensions
+
+
 def _on_response(response: Any, is_async: bool = False) -> None:
     # Taking the mark off keeps a hook that was added twice from recording twice.
     if response.is_success and (start := response.request.extensions.pop(_MARK, None)):

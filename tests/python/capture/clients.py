@@ -135,6 +135,8 @@ class Way:
                 result = await read(result, on_event)
             if isinstance(client, genai.Client):
                 await client.aio.aclose()
+            elif inspect.iscoroutinefunction(client.close):
+                await client.close()
             return result
 
         return asyncio.run(run())

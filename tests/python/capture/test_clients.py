@@ -1,6 +1,7 @@
 """Copies of clients, labels, times, and the calls that are not plain ones."""
 
 import asyncio
+import copy
 import gc
 import time
 import uuid
@@ -36,12 +37,49 @@ def test_copies_are_recorded(name, provider, logs):
     assert [(call.team, call.platform) for call in logs.calls()] == [("support", way.platform)]
 
 
+def test_a_shallow_copy_sends_with_its_own_settings(claude, logs):
+    other = copy.copy(claude)
+    other.base_url = claude.base_url.join("/other")
+    sent = [each.messages.with_raw_response.create(**ASK).http_request for each in (other, claude)]
+    assert [request.url.path for request in sent] == ["/other/v1/messages", "/v1/messages"]
+    assert [call.team for call in logs.calls()] == ["support"] * 2
+
+
+def test_a_cancelled_task_leaves_its_stream_in_the_log(provider, logs):
+    async def ask():
+        client = record(WAYS["anthropic async"].connect(provider.url), logs.folder)
+        async for _ in await messages(client, stream=True):
+            asyncio.current_task().cancel()
+
+    provider.may_go_on.clear()
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(ask())
+    assert [call.quirk for call in logs.calls()] == ["output_is_a_floor"]
+
+
 def test_clients_that_share_an_http_client_keep_their_own_labels(provider, logs):
     plain = WAYS["chat"].connect(provider.url)
     first, second = (record(plain.copy(), logs.folder, team=team) for team in "ab")
     for client in (first, plain, second, first):
         chat(client)
     assert [call.team for call in logs.calls()] == ["a", "b", "a"]
+
+
+def test_a_bare_http_client_alone_and_under_a_recorded_one(provider, logs):
+    http_client = record(httpx2.Client(), logs.folder, team="bare")
+    http_client.post(f"{provider.url}/v1/messages", json=ASK)
+    http_client.post(f"{provider.url}/orders", json=ASK)
+    client = anthropic.Anthropic(api_key=KEY, base_url=provider.url, http_client=http_client)
+    list(messages(client, stream=True))
+    messages(record(client, logs.folder, team="sdk"))
+    assert [call.team for call in logs.calls()] == ["bare", "bare", "sdk"]
+
+
+def test_a_first_line_of_megabytes_is_recognised(claude, logs):
+    tools = [{"name": f"tool_{number}", "input_schema": {"type": "object"}} for number in range(9000)]
+    claude.messages.create(**ASK, tools=tools)
+    assert logs.files()[0].stat().st_size > 2 * 10**6
+    assert list(map(counts, logs.calls())) == [WHOLE]
 
 
 def test_helpers_and_raw_responses(claude, logs):

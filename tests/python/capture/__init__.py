@@ -1,0 +1,1 @@
+"""A package, so that this name does not resolve to benchmarks/capture.py."""

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from bodies import examples
-from fixtures import agents, gateways, reports
+from fixtures import agents, cloud_bills, gateways, reports
 from fixtures.turns import START, Turn
 from support import write_jsonl
 
@@ -171,6 +171,42 @@ def _mapped_log(folder: Path, blocks: int) -> None:
     """)
 
 
+def _bill(line: Callable[..., dict]) -> Files:
+    """Each line has an owner of its own within its hour."""
+    lines = [line(f"app-{step % 100}", day=f"{START:%Y-%m-%d}", hour=step // 100) for step in range(BLOCK)]
+    return Files("csv", lambda path: cloud_bills.write_bill(path, lines), LOG)
+
+
+def _aws(owner: str, **when: object) -> dict:
+    return cloud_bills.aws_line(cloud_bills.SONNET_INPUT, 120.5, 0.3615, principal=owner, **when)
+
+
+def _google(owner: str, **when: object) -> dict:
+    line = cloud_bills.google_line("Gemini 3 Flash Text Input Caching", 120_500, 0.006, project=owner, **when)
+    return cloud_bills.flattened(line)
+
+
+def _azure(owner: str, day: str, hour: int) -> dict:
+    return cloud_bills.azure_line("5.4 inp Gl 1M Tokens", 0.12, 0.3, resource=f"{owner}-{hour}", Date=day)
+
+
+def _focus(owner: str, **when: object) -> dict:
+    sku = "Gemini 3 Flash Text Input Caching"
+    return cloud_bills.focus_line("Google", "Vertex AI", sku, 900, "count", 0.1, SubAccountId=owner, **when)
+
+
+def _mapped_bill(folder: Path, blocks: int) -> None:
+    _bill(_aws)(folder, blocks)
+    (folder.parent / "cacheledger.toml").write_text(f"""
+        [sources.bill]
+        path = "{folder.name}"
+        [sources.bill.fields]
+        timestamp = "line_item_usage_start_date"
+        api_key = "line_item_iam_principal"
+        amount = "line_item_unblended_cost"
+    """)
+
+
 # Each writes so many blocks into an empty folder, which lies in the workspace.
 GENERATORS: dict[str, Callable[[Path, int], None]] = {
     "opencode_db": _opencode_db,
@@ -209,4 +245,9 @@ GENERATORS: dict[str, Callable[[Path, int], None]] = {
     "recorded_stream": _lines(lambda: [line for turn in TURNS for line in _stream(turn)]),
     "call_log": _lines(lambda: map(_logged, TURNS)),
     "mapped_log": _mapped_log,
+    "aws_cur": _bill(_aws),
+    "google_billing": _bill(_google),
+    "azure_cost": _bill(_azure),
+    "focus": _bill(_focus),
+    "mapped_bill": _mapped_bill,
 }

@@ -3,6 +3,9 @@
 {# Dollars from tokens times a rate per million. #}
 {% macro usd(amount) %}cast(({{ amount }}) * 0.000001 as decimal(38, 14)){% endmacro %}
 
+{# A rate as a bill charged it. #}
+{% macro scaled(rate) %}cast(cast({{ rate }} as decimal(24, 8)) * price_factor as decimal(18, 8)){% endmacro %}
+
 {% macro ratio(numerator, denominator) -%}
     cast({{ numerator }} as double) / nullif(cast({{ denominator }} as double), 0)
 {%- endmacro %}

@@ -26,8 +26,9 @@ def sql_digest(folder: Path) -> str:
 
 @cache
 def readers_digest() -> str:
-    """Of the code that turns users' files into rows."""
-    return _digest([_PACKAGE / name for name in ("files", "readers", "settings")], (".py",))
+    """Of the code and the seeds that turn users' files into rows."""
+    folders = [_PACKAGE / name for name in ("files", "readers", "settings")]
+    return _digest([*folders, PROJECT / "seeds/skus"], (".py", ".csv"))
 
 
 def _digest(folders: Iterable[Path], suffixes: tuple[str, ...], start: bytes = b"") -> str:

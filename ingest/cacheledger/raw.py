@@ -55,6 +55,7 @@ class LoadedFile(msgspec.Struct, kw_only=True):
     written_ns: int = 0  # its modification time when first seen, which orders the versions of a bill
     is_superseded: bool = False  # another content has taken its path, as when a log is rotated
     copy_of: int | None = None  # the file that has the same content, and holds the records
+    left_out_lines: int = 0  # a cloud's lines for other services
 
     @property
     def name(self) -> str:

@@ -190,12 +190,17 @@ class BilledCost(Metered, kw_only=True):
     own_date: date | None = None
     grouped_by: Label  # as for usage, and then token_kind
     context_band: Literal["base", "long"] | None = None
-    cost_type: Literal["tokens", "web_search", "storage", "fee", "credit", "unitemised"]
+    cost_type: Literal["tokens", "web_search", "storage", "fee", "capacity", "credit", "unitemised"]
     token_kind: TokenKind | None = None
     token_count: Count | None = None  # where the bill gives a quantity
     amount: Decimal  # in whole units of the currency, never cents; a credit is negative
     list_amount: Decimal | None = None  # before discounts
     currency: Label = "USD"
+    sku: Label | None = None  # as a cloud's or a mapped bill names what was bought
+    billing_period: date | None = (
+        None  # its first day. Only clouds' bills, whose exports come in parts, have one
+    )
+    is_replaced: bool = False  # the loader's own: a later export of that period counts instead
 
 
 class ExplicitCache(Owned, kw_only=True):
@@ -229,6 +234,12 @@ class Rejected(Record, kw_only=True):
     """A record that was set aside. The reason never quotes it."""
 
     reason: str
+
+
+class LeftOut(Record, kw_only=True):
+    """How many of a bill's lines were for other services. The count is kept with the file."""
+
+    line_count: int
 
 
 class RecordColumns(Record, kw_only=True):

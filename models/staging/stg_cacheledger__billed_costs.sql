@@ -7,6 +7,7 @@ select
     period_end,
     own_date,
     grouped_by,
+    billing_period is not null as is_cloud_bill,
     -- owner
     account,
     workspace,
@@ -16,6 +17,7 @@ select
     project,
     tags,
     -- what was bought
+    sku,
     model,
     lower(provider) as provider,
     lower(platform) as platform,
@@ -25,8 +27,10 @@ select
     context_band,
     coalesce(token_kind, cost_type) as kind,
     token_count,
+    sku is not null and token_count is not null as has_stated_tokens,
     -- money
     amount,
     list_amount,
     upper(currency) as currency
 from {{ source('cacheledger', 'billed_costs') }}
+where not is_replaced

@@ -43,6 +43,8 @@ def describe_load(result: LoadResult, *, quiet: bool = False) -> None:
     counts = [f"{plural(result.record_count, 'record')} from {plural(result.read_files, 'file')}"]
     if result.unchanged_files:
         counts.append(f"{plural(result.unchanged_files, 'file')} unchanged")
+    if result.left_out_lines:
+        counts.append(f"{plural(result.left_out_lines, 'line')} of other services left out")
     if result.rejected_count:
         counts.append(f"{plural(result.rejected_count, 'record')} set aside")
     if not quiet:

@@ -14,6 +14,7 @@ from cacheledger.files.numbers import PLAIN_NUMBER
 from cacheledger.files.table import NULLS, TOTAL, Column, Row, Table, names_of
 
 _LARGEST = 10**18
+_AS_A_SPREADSHEET_ROUNDS = r"^[1-9][.,][0-9]{2,5}E\+[0-9]{2}$"  # `Row.count` refuses it, and says why
 _TIME_SPELLINGS = (  # first those that have a zone
     (r"^2[0-9-]{9}[T ].{8,18}(Z|[-+]..:..)$", "%+"),
     (r"^1[0-9]{9}$", "%s"),
@@ -24,10 +25,10 @@ _TIME_SPELLINGS = (  # first those that have a zone
 
 def read_columns(table: Table, convert: Callable[[Batch], Mapping[str, Any]]) -> pl.DataFrame:
     """One frame for the file. `convert` gives a series, an expression or a constant for each field."""
-    return pl.concat([batch.select(convert(batch)) for batch in _batches(table)], how="diagonal_relaxed")
+    return pl.concat([batch.select(convert(batch)) for batch in batches(table)], how="diagonal_relaxed")
 
 
-def _batches(table: Table) -> Iterator[Batch]:
+def batches(table: Table) -> Iterator[Batch]:
     schema, text = dict.fromkeys(map(str, range(len(table.names))), pl.String), None
     for line, text in table.grid.chunks():
         if (cells := _regular(table, text, schema)) is not None:
@@ -83,6 +84,14 @@ class Batch:
         text = self._cells(column)
         plain = _only(text, text.str.contains(f"^{PLAIN_NUMBER}$")).cast(pl.Decimal(38, 14))
         return self._numbers(plain, text, Row.money, column, is_required)
+
+    def quantity(self, column: Column) -> pl.Series:
+        """A number that may have a fraction, and of which every digit matters."""
+        text = self._cells(column)
+        rounded = self.cells.filter(text.str.contains(_AS_A_SPREADSHEET_ROUNDS))
+        if rounded.height:
+            self._derive(rounded, lambda row: {"value": row.count(column)}, (column,))
+        return self.money(column)
 
     def instant(
         self, read: Callable[[Row], datetime | None], *columns: Column, is_utc: bool = True

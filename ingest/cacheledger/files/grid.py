@@ -79,7 +79,7 @@ class Grid:
                 yield text + rest.getvalue()
 
     def _parquet(self) -> Iterator[str]:
-        with _scanned(self.file) as frame:
+        with scanned(self.file) as frame:
             for batch in frame.collect_batches(chunk_size=20_000):
                 nested = [column for column in batch if column.dtype.is_nested()]
                 texts = [
@@ -93,7 +93,7 @@ class Grid:
 
 def possible_grids(file: InputFile) -> Iterator[Grid]:
     if file.head.startswith(b"PAR1"):
-        with _scanned(file) as frame:
+        with scanned(file) as frame:
             names = tuple(frame.collect_schema())
         yield Grid(file, names)
     elif not _JSON_START.match(file.head):
@@ -127,7 +127,7 @@ def _first_lines(head: bytes) -> list[tuple[tuple[str, ...], int, str]]:
 
 
 @contextmanager
-def _scanned(file: InputFile) -> Iterator["pl.LazyFrame"]:
+def scanned(file: InputFile) -> Iterator["pl.LazyFrame"]:
     with file.open() as stream:
         data = b"" if stream.seekable() else stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:

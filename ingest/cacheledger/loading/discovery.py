@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from cacheledger.errors import BadFile, UserError
 from cacheledger.files.streams import ARCHIVE_NAME, members
+from cacheledger.loading.addresses import refuse_address
 from cacheledger.loading.owners import Owner, Owners, as_stored
 from cacheledger.workspace import SHEETS, Workspace
 
@@ -33,6 +34,7 @@ class Found(Struct, gc=False):
 
 def require_paths(paths: Sequence[Path]) -> None:
     if missing := [path for path in paths if not path.exists()]:
+        refuse_address(str(missing[0]))
         raise UserError(f"{missing[0]} does not exist.")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cacheledger import raw
 from cacheledger.errors import UserError
+from cacheledger.loading import cloud_versions
 from cacheledger.loading.content import Content
 from cacheledger.loading.owners import as_stored
 from cacheledger.workspace import Workspace
@@ -31,7 +32,9 @@ def forget(
     with raw.transaction(db):
         for table in (*raw.FILE_TABLES, "files"):
             db.execute(f"delete from raw.{table} where file_id in (select unnest(?))", [file_ids])
-        raw.record_load(db, raw.last_load_id(db) + 1, raw.BEFORE_ANY_CALL)
+        load_id = raw.last_load_id(db) + 1
+        cloud_versions.settle_exports(db, load_id)
+        raw.record_load(db, load_id, raw.BEFORE_ANY_CALL)
     return list({file.path: file for file in files.values()}.values())
 
 

@@ -100,6 +100,8 @@ def _settle(
         result.record_count += part.record_count
         result.rejected_count += part.rejected_count
     result.read_files += 1
+    row.left_out_lines = sum(part.left_out_lines for part in parts)
+    result.left_out_lines += row.left_out_lines
     if not has_records:
         row.problem = raw.NO_USAGE
         is_surprise = job.match.found.is_named or row.complete_lines > _LINES_OF_AN_IDLE_LOG

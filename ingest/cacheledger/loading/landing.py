@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from cacheledger import raw, records
 from cacheledger.files.input_file import INCOMPLETE_LINE
-from cacheledger.loading import versions
+from cacheledger.loading import cloud_versions, versions
 from cacheledger.loading.made_up_ids import settle_made_up_ids
 from cacheledger.loading.prompts import drop_repeated_fingerprints
 from cacheledger.loading.result import LoadResult, SetAside
@@ -63,7 +63,12 @@ def land_files(db: DuckDBPyConnection, load_id: int, changes: Changes, result: L
             _delete(db, table, _reread_rows(table, load_id))
     drop_repeated_fingerprints(db, load_id)
     if has_versions:
-        _settle_versions(db, load_id, result)
+        _settle_versions(db, load_id)
+    has_cloud_bills = any(file.format in cloud_versions.FORMATS for file in changes.files)
+    if has_cloud_bills:
+        cloud_versions.settle_exports(db, load_id)
+    if has_versions or has_cloud_bills:
+        result.replaced_bills = raw.replaced_bills(db, load_id)
     if has_versions or any(file.is_superseded for file in changes.files):
         versions.drop_spent_versions(db)
     changed_from = raw.BEFORE_ANY_CALL if changes.has_new_owners else _earliest_change(db, load_id)
@@ -71,9 +76,8 @@ def land_files(db: DuckDBPyConnection, load_id: int, changes: Changes, result: L
     db.execute("drop table changed")
 
 
-def _settle_versions(db: DuckDBPyConnection, load_id: int, result: LoadResult) -> None:
+def _settle_versions(db: DuckDBPyConnection, load_id: int) -> None:
     versions.replace_bills(db, load_id)
-    result.replaced_bills = raw.replaced_bills(db, load_id)
     for table in versions.COMPARED:
         _delete(db, table, versions.repeated_rows(table))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cacheledger.errors import UserError
+from cacheledger.loading.addresses import refuse_address
 from cacheledger.masking import mask_secrets
 from cacheledger.settings.config import Config
 from cacheledger.workspace import Workspace
@@ -40,6 +41,7 @@ class Owners:
 
     def require_roots(self) -> None:
         for name, template in self.templates.items():
+            refuse_address(str(self.sources[name].path), f"{self.workspace.settings_file}: source {name}: ")
             if not _WILD.search(template) and not (self.workspace.folder / template).exists():
                 raise UserError(
                     f"{self.workspace.settings_file}: the path of source {name} does not exist: "

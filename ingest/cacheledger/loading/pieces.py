@@ -3,7 +3,7 @@
 import gc
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +16,7 @@ from cacheledger.files.input_file import INCOMPLETE_LINE, InputFile
 from cacheledger.files.options import ReadOptions
 from cacheledger.loading.admission import Admitted, admit
 from cacheledger.readers import READERS, recognise
-from cacheledger.records import Fingerprint, Rejected
+from cacheledger.records import Fingerprint, LeftOut, Record, Rejected
 
 UNREADABLE = (BadFile, OSError, sqlite3.Error, MemoryError)
 _READERS = {reader.name: reader for reader in READERS}
@@ -43,6 +43,7 @@ class Outcome:
     failure: str | None = None
     record_count: int = 0
     rejected_count: int = 0
+    left_out_lines: int = 0
     first_rejected: Rejected | None = None  # of the complete lines
     complete_bytes: int = 0
     complete_lines: int = 0
@@ -84,7 +85,7 @@ def _read(outcome: Outcome, fingerprint_key: bytes) -> Iterator[Admitted]:
     try:
         if reader := _READERS[piece.format] if piece.format else recognise(file):
             outcome.format = reader.name
-            for kind, admitted in admit(file, reader.read(file), piece.number):
+            for kind, admitted in admit(file, _kept(reader.read(file), outcome), piece.number):
                 if kind not in _FINGERPRINTS:
                     outcome.record_count += 1 if isinstance(admitted, bytes) else admitted.height
                 yield kind, admitted
@@ -95,6 +96,14 @@ def _read(outcome: Outcome, fingerprint_key: bytes) -> Iterator[Admitted]:
     outcome.first_rejected = next((bad for bad in file.rejected if bad.reason != INCOMPLETE_LINE), None)
     outcome.complete_bytes, outcome.complete_lines = file.complete_bytes, file.complete_lines
     yield from admit(file, list(file.rejected), piece.number)
+
+
+def _kept(records: Iterable[Record], outcome: Outcome) -> Iterator[Record]:
+    for record in records:
+        if type(record) is LeftOut:
+            outcome.left_out_lines += record.line_count
+        else:
+            yield record
 
 
 def _failure(error: Exception) -> str:

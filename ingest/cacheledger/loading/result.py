@@ -24,6 +24,7 @@ class LoadResult:
     read_files: int = 0
     record_count: int = 0
     rejected_count: int = 0
+    left_out_lines: int = 0
     passed_over: list[LoadedFile] = field(default_factory=list)
     # What is new in this load, and so is said once.
     barren: list[tuple[LoadedFile, bool]] = field(default_factory=list)  # and whether that is odd

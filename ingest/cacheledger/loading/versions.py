@@ -88,7 +88,8 @@ def repeated_rows(table: str) -> str:
 def replace_bills(db: DuckDBPyConnection, load_id: int) -> None:
     """The version that was written later replaces the other, from its first day to its last.
 
-    One with a row that was set aside may have been cut off, and replaces nothing.
+    One with a row that was set aside may have been cut off, and replaces nothing. Clouds' bills, which
+    come in parts, are settled in cloud_versions.py.
     """
     db.execute(
         """create or replace temp table replaced as
@@ -109,6 +110,7 @@ def replace_bills(db: DuckDBPyConnection, load_id: int) -> None:
         join raw.billed_costs as earlier on earlier.file_id = earlier_id
         where (earlier.platform, earlier.account) is not distinct from (spans.platform, spans.account)
             and earlier.period_start >= first_at and earlier.period_end <= end_at
+            and earlier.billing_period is null
         group by all"""
     )
     db.execute(

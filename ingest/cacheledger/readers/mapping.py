@@ -11,7 +11,7 @@ from cacheledger.errors import BadFile, BadRecord
 from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.options import ReadOptions
 from cacheledger.files.table import Row
-from cacheledger.readers import mapped_columns, row_ids
+from cacheledger.readers import mapped_bill, mapped_columns, row_ids
 from cacheledger.readers.bodies import prompts, unpacking
 from cacheledger.readers.bodies.body import decode_body, respelled
 from cacheledger.readers.bodies.entry import Entry, describe
@@ -47,6 +47,8 @@ _FIELDS = (*Entry.__struct_fields__, "request", "response", "usage", *_COUNTS)
 def mistake(options: ReadOptions) -> str | None:
     """What is wrong with a source's `fields`, whatever its files hold."""
     fields = options.fields or {}
+    if mapped_bill.is_bill(fields):
+        return mapped_bill.mistake(fields)
     for name in fields:
         if name not in _FIELDS and not name.startswith("tag:"):
             close = get_close_matches(name, _FIELDS, 1)
@@ -76,7 +78,8 @@ def _includes_cache(options: ReadOptions) -> bool | None:
 
 def needed_paths(options: ReadOptions) -> list[str]:
     """A file that lacks one of these is some other file in the source's folder."""
-    return [path for name, path in (options.fields or {}).items() if name in ("timestamp", *_USAGE_FIELDS)]
+    needed = ("timestamp", "amount", *_USAGE_FIELDS)
+    return [path for name, path in (options.fields or {}).items() if name in needed]
 
 
 def _is_json(file: InputFile) -> bool:
@@ -85,7 +88,7 @@ def _is_json(file: InputFile) -> bool:
 
 
 def _recognises(file: InputFile) -> bool:
-    if not file.options.fields:
+    if not file.options.fields or mapped_bill.is_bill(file.options.fields):
         return False
     return _is_json(file) or MappedTable.find(file, needed_paths(file.options)) is not None
 

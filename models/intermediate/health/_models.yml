@@ -64,3 +64,11 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [source]
+
+  - name: int_cacheledger__sku_issues
+    description: >-
+      Each SKU in each source's bills that could not be placed, has no rate, or was billed far from our rate.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [issue, source, sku]

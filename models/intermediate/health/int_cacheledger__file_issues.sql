@@ -4,6 +4,10 @@ rejected as (
     select * from {{ ref('stg_cacheledger__rejected_records') }}
 ),
 
+replaced as (
+    select * from {{ ref('stg_cacheledger__replaced_bills') }}
+),
+
 copies as (
     select
         *,
@@ -13,7 +17,10 @@ copies as (
 
 -- A copy of a file has the same faults, and is not listed again.
 files as (
-    select * from copies
+    select
+        *,
+        not is_superseded and file_id not in (select replaced.file_id from replaced) as is_current
+    from copies
     where copy_number = 1 or content_digest = ''
 ),
 
@@ -29,6 +36,16 @@ select
     null as record_count
 from files
 where is_failure
+
+union all
+
+select
+    'other_services' as issue,
+    source,
+    format as subject,
+    left_out_lines as record_count
+from files
+where left_out_lines > 0 and is_current
 
 union all
 

@@ -40,7 +40,7 @@ silenced_bills as (
         min(source) as source,
         sum(amount) as billed_usd
     from report_rows
-    where has_usage_report and currency = 'USD' and kind not in ('fee', 'credit', 'web_search')
+    where has_usage_report and currency = 'USD' and kind not in ('fee', 'capacity', 'credit', 'web_search')
     group by platform, account, report_date, model
 ),
 
@@ -107,6 +107,16 @@ findings as (
     from {{ ref('int_cacheledger__report_remainders') }} as excess
     inner join labels on excess.label_set_id = labels.label_set_id
     where excess.line_id is null
+    union all
+    select
+        'account_assumed' as issue,
+        labels.source,
+        labels.model || ' in account ' || coverage.report_account as subject,
+        null as report_date,
+        null as record_count
+    from {{ ref('int_cacheledger__coverage') }} as coverage
+    inner join labels on coverage.label_set_id = labels.label_set_id
+    where coverage.is_account_assumed and labels.coverage_source is not null
     union all
     select
         'undecided_overlap' as issue,

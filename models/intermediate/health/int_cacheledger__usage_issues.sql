@@ -76,6 +76,6 @@ where
                 and not (usage.hides_writes or usage.hides_lifetime or usage.is_rate_assumed)
         when 'region_unknown' then usage.hides_region and usage.is_estimate and usage.origin != 'bill'
         when 'read_rate_assumed' then usage.hides_read_rate and usage.is_estimate
-        when 'tokens_from_bill' then usage.origin = 'bill'
+        when 'tokens_from_bill' then usage.origin = 'bill' and usage.is_estimate
         else issues.issue = usage.quirk
     end

@@ -20,10 +20,34 @@ reporters as (
         labels.platform,
         labels.account,
         labels.api_key,
-        labels.key_form
+        labels.key_form,
+        report_rows.is_cloud_bill
     from report_rows
     inner join labels on report_rows.label_set_id = labels.label_set_id
     where not labels.is_subscription
+),
+
+-- A cloud's bill holds many accounts, and a gateway's log names none.
+billed_models as (
+    select
+        labels.platform,
+        labels.account,
+        labels.model,
+        sum(report_rows.amount) as amount
+    from report_rows
+    inner join labels on report_rows.label_set_id = labels.label_set_id
+    where report_rows.is_cloud_bill
+    group by labels.platform, labels.account, labels.model
+),
+
+billed_workspaces as (
+    select distinct
+        labels.platform,
+        labels.account,
+        labels.workspace
+    from report_rows
+    inner join labels on report_rows.label_set_id = labels.label_set_id
+    where report_rows.is_cloud_bill
 ),
 
 candidates as (
@@ -32,6 +56,10 @@ candidates as (
         reporters.account,
         named.value is not null as is_named,
         reporters.api_key = labels.api_key as shares_key,
+        -- A cloud bills every call that is made in an account.
+        reporters.is_cloud_bill and labels.account = reporters.account and labels.account != '' as shares_account,
+        declared_keys.value is not null or billed_workspaces.workspace is not null as is_pointed_to,
+        billed_models.amount as model_amount,
         -- A log's own name for a key proves nothing. The provider's id does, or the name that it lists for that id.
         case reporters.key_form
             when 'id' then labels.has_key_id
@@ -46,16 +74,36 @@ candidates as (
         on labels.coverage_source = nothing_else.source
         and nothing_else.setting = 'covered_by'
         and nothing_else.value = 'none'
+    left join links as declared_keys
+        on labels.coverage_source = declared_keys.source
+        and declared_keys.setting = 'provider_key'
+        and reporters.api_key = declared_keys.value
+    left join billed_models
+        on reporters.platform = billed_models.platform
+        and reporters.account = billed_models.account
+        and labels.model = billed_models.model
+    left join billed_workspaces
+        on reporters.platform = billed_workspaces.platform
+        and reporters.account = billed_workspaces.account
+        and labels.workspace = billed_workspaces.workspace
     where (named.value is not null or nothing_else.value is null)
         and (labels.account = reporters.account or '' in (labels.account, reporters.account))
 )
 
 select
     label_set_id,
-    coalesce(min(account) filter (where shares_key), min(account) filter (where is_named)) as report_account,
+    coalesce(
+        min(account) filter (where shares_key or shares_account),
+        min(account) filter (where is_named and is_pointed_to),
+        max_by(account, model_amount) filter (where is_named),
+        min(account) filter (where is_named)
+    ) as report_account,
+    count(distinct account) filter (where is_named and model_amount is not null) > 1
+    and not coalesce(bool_or(shares_key or is_pointed_to), false) as is_account_assumed,
+    bool_or(is_named) as is_named,
     coalesce(bool_or(shares_key), false) as shares_key,
     case
-        when bool_or(shares_key or is_named) then 'covered'
+        when bool_or(shares_key or shares_account or is_named) then 'covered'
         when bool_and(is_key_comparable) then 'separate'
         else 'undecided'
     end as coverage

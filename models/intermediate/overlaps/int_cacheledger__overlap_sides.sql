@@ -8,6 +8,10 @@ labels as (
     select * from {{ ref('int_cacheledger__label_sets') }}
 ),
 
+lines as (
+    select * from {{ ref('int_cacheledger__report_lines') }}
+),
+
 kinds as (
     select * from {{ ref('cacheledger__line_kinds') }}
 ),
@@ -32,10 +36,36 @@ call_lines as (
         calls.priced_by = 'none', calls.input_rate, kinds.kind
 ),
 
+unnamed_models as (
+    select
+        call_lines.account,
+        call_lines.platform,
+        call_lines.report_date,
+        labels.model
+    from call_lines
+    inner join labels on call_lines.label_set_id = labels.label_set_id
+    except
+    select
+        account,
+        platform,
+        report_date,
+        model
+    from lines
+),
+
+unnamed_days as (
+    select distinct
+        account,
+        platform,
+        report_date
+    from unnamed_models
+),
+
 sides as (
     select
         lines.line_id,
         lines.is_bill,
+        lines.has_stated_tokens,
         lines.names_model,
         lines.account,
         lines.platform,
@@ -47,9 +77,13 @@ sides as (
         lines.amount,
         null as team,
         null as is_unpriced
-    from {{ ref('int_cacheledger__report_lines') }} as lines
+    from lines
     inner join labels on lines.label_set_id = labels.label_set_id
-    where lines.kind not in ('fee', 'credit', 'storage')
+    left join unnamed_days
+        on lines.account = unnamed_days.account
+        and lines.platform = unnamed_days.platform
+        and lines.report_date = unnamed_days.report_date
+    where lines.kind not in ('fee', 'capacity', 'credit', 'storage')
         and not labels.is_subscription
         and exists (
             select 1 from call_lines
@@ -57,10 +91,13 @@ sides as (
                 and call_lines.platform = lines.platform
                 and call_lines.report_date = lines.report_date
         )
+        -- A cloud's line that we could not place may be for calls, but only if no line names their model.
+        and (lines.sku is null or lines.names_model or unnamed_days.report_date is not null)
     union all
     select
         null as line_id,
         null as is_bill,
+        null as has_stated_tokens,
         true as names_model,
         call_lines.account,
         call_lines.platform,

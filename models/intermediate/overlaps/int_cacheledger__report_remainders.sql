@@ -2,12 +2,16 @@
 
 with
 
--- Usage reports are compared in tokens and bills in dollars.
+-- Usage reports are compared in tokens, and so are bills that state them, since a discount then changes nothing.
 units as (
     select
         *,
-        coalesce(bool_and(is_bill) over (partition by group_key), false) or kind = 'unitemised' as is_in_dollars
+        coalesce(
+            bool_and(is_bill) over same_group
+            and (not bool_and(has_stated_tokens) over same_group or group_kind = 'all'), false
+        ) or kind = 'unitemised' as is_in_dollars
     from {{ ref('int_cacheledger__overlap_groups') }}
+    window same_group as (partition by group_key)
 ),
 
 sized as (
@@ -16,7 +20,7 @@ sized as (
         cast(coalesce(case when is_in_dollars then amount else quantity end, 0) as decimal(38, 14))
         * case when line_id is null then -1 else 1 end as size
     from units
-    where is_in_dollars or not coalesce(is_bill, false)
+    where is_in_dollars or has_stated_tokens or not coalesce(is_bill, false)
 ),
 
 compared as (
@@ -50,6 +54,7 @@ select
     report_date,
     group_key,
     is_bill,
+    is_in_dollars,
     case
         when difference <= tolerance then 0
         when is_in_dollars then {{ share('difference', 'weight', 'group_key', 'line_id') }}
@@ -65,6 +70,7 @@ select distinct
     report_date,
     null as group_key,
     null as is_bill,
+    null as is_in_dollars,
     null as remainder
 from compared
 where line_id is null

@@ -35,6 +35,7 @@ routed as (
         and coverage.report_account = workspaces.account
         and labels.workspace = workspaces.workspace
     where coverage.coverage = 'covered'
+        and (coverage.is_named or coverage.shares_key)
         -- A virtual key may have the name of one of the provider's by chance, so the setting outranks it.
         and (
             not coverage.shares_key

@@ -22,7 +22,7 @@ reports as (
         labels.source
     from {{ ref('int_cacheledger__report_lines') }} as lines
     inner join labels on lines.label_set_id = labels.label_set_id
-    where not labels.is_subscription and lines.kind not in ('fee', 'credit', 'web_search')
+    where not labels.is_subscription and lines.kind not in ('fee', 'capacity', 'credit', 'storage', 'web_search')
 )
 
 select

@@ -20,4 +20,4 @@ select
     {{ share('remainders.remainder', 'unpriced_calls.tokens', 'remainders.line_id', 'unpriced_calls.team') }} as amount
 from remainders
 inner join unpriced_calls on remainders.group_key = unpriced_calls.group_key
-where remainders.is_bill and remainders.remainder > 0
+where remainders.is_bill and remainders.is_in_dollars and remainders.remainder > 0

@@ -20,6 +20,7 @@ records as (
 described as (
     select
         records.is_bill,
+        records.is_cloud_bill,
         records.file_id,
         records.load_id,
         records.written_ms,
@@ -39,8 +40,12 @@ described as (
         records.audio_tokens,
         records.audio_read_tokens,
         records.web_search_count,
+        records.sku,
         records.kind,
         records.token_count,
+        records.has_stated_tokens,
+        records.project,
+        records.rule_tags,
         records.currency,
         records.amount,
         records.list_amount,
@@ -61,13 +66,15 @@ described as (
         labels.region,
         labels.is_subscription,
         coalesce(records.own_date, report_dates.report_date, {{ date_of_span('records.span') }}) as report_date,
-        records.end_ms - records.start_ms as width_ms,
+        -- A cloud's bill has hourly and monthly lines side by side.
+        case when records.is_cloud_bill then 0 else records.end_ms - records.start_ms end as width_ms,
         -- Days that begin at different hours are different ways to cut the same time.
-        case when records.own_date is null then 0 else records.start_ms % 86400000 end as phase_ms,
+        case when records.own_date is null or records.is_cloud_bill then 0 else records.start_ms % 86400000 end
+            as phase_ms,
         case when records.grouped_by like '%user%' then labels.user_name end as grouped_user,
         labels.reported_model is not null as names_model,
         -- Some bills put a model on searches and fees, and some do not.
-        case when records.kind in ('web_search', 'fee') then records.kind else labels.model end as item,
+        case when records.kind in ('web_search', 'fee', 'capacity') then records.kind else labels.model end as item,
         records.grouped_by like '%model%' as has_model,
         records.grouped_by like '%api_key_id%' as has_key_id,
         -- Claude Code's report names a user instead of the key that other reports show for the same usage.

@@ -15,6 +15,8 @@ exports as (
         sum(size) over same_export as export_size,
         -- Only a tie-break, so that the order of loading never decides between exports of one size.
         sum(checksum) over same_export as export_checksum,
+        min(source) over same_export as export_source,
+        min(default_team) over same_export as export_team,
         max(period_end) over (partition by file_id, load_id) as export_end
     from report_rows
     window same_export as (partition by identity_key, file_id, load_id)
@@ -38,8 +40,8 @@ ranked as (
         dense_rank() over (
             partition by identity_key
             order by
-                export_size desc, source asc, export_checksum desc, default_team asc, written_ms desc, file_id asc,
-                load_id asc
+                export_size desc, export_source asc, export_checksum desc, export_team asc, written_ms desc,
+                file_id asc, load_id asc
         ) as export_rank
     from finished
 )

@@ -14,6 +14,7 @@ totals as (
         checksum,
         {{ hash_key(['period_key', 'sum(checksum) over (partition by period_key, file_id, load_id)']) }} as totals_key
     from {{ ref('int_cacheledger__described_report_rows') }}
+    where not is_cloud_bill
 ),
 
 common_rows as (

@@ -91,8 +91,10 @@ select
     rate_id,
     input_rate,
     is_rate_uncertain,
+    sku,
     line_kind as kind,
     quantity,
+    has_stated_tokens,
     line_amount as amount,
     list_amount,
     amount is not null as has_reported_cost

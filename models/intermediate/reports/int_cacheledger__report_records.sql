@@ -4,9 +4,14 @@ files as (
     select * from {{ ref('int_cacheledger__files') }}
 ),
 
+bills as (
+    select * from {{ ref('stg_cacheledger__billed_costs') }}
+),
+
 records as (
     select
         false as is_bill,
+        false as is_cloud_bill,
         file_id,
         load_id,
         period_start,
@@ -43,8 +48,10 @@ records as (
         audio_tokens,
         audio_read_tokens,
         web_search_count,
+        null as sku,
         '' as kind,
         null as token_count,
+        false as has_stated_tokens,
         'USD' as currency,
         reported_cost_usd as amount,
         null as list_amount
@@ -52,6 +59,7 @@ records as (
     union all
     select
         true as is_bill,
+        is_cloud_bill,
         file_id,
         load_id,
         period_start,
@@ -88,20 +96,74 @@ records as (
         0 as audio_tokens,
         0 as audio_read_tokens,
         0 as web_search_count,
+        sku,
         kind,
         token_count,
+        has_stated_tokens,
         currency,
         amount,
         list_amount
-    from {{ ref('stg_cacheledger__billed_costs') }}
+    from bills
+    union all
+    -- Other currencies are never added to dollars, but such a bill's tokens serve as a usage report.
+    select
+        false as is_bill,
+        is_cloud_bill,
+        file_id,
+        load_id,
+        period_start,
+        period_end,
+        own_date,
+        grouped_by,
+        context_band,
+        account,
+        workspace,
+        api_key,
+        user_name,
+        team,
+        project,
+        tags,
+        model,
+        provider,
+        platform,
+        service_tier,
+        speed,
+        region,
+        null as agent,
+        null as quirk,
+        false as is_subscription,
+        true as is_charged,
+        false as is_cost_billed,
+        true as has_write_count,
+        true as has_write_split,
+        null as request_count,
+        case when kind = 'uncached_input' then token_count else 0 end as uncached_tokens,
+        case when kind = 'cache_read' then token_count else 0 end as read_tokens,
+        case when kind like 'cache_write%' then token_count else 0 end as write_tokens,
+        case when kind = 'cache_write_long' then token_count else 0 end as long_write_tokens,
+        case when kind = 'output' then token_count else 0 end as output_tokens,
+        0 as audio_tokens,
+        0 as audio_read_tokens,
+        0 as web_search_count,
+        sku,
+        '' as kind,
+        null as token_count,
+        false as has_stated_tokens,
+        'USD' as currency,
+        null as amount,
+        null as list_amount
+    from bills
+    where has_stated_tokens and currency != 'USD'
 ),
 
 labelled as (
     select
         records.is_bill,
-        records.file_id,
-        records.load_id,
-        files.written_ms,
+        records.is_cloud_bill,
+        -- Loading has settled which of a cloud's exports count, so what is left of them all is one export.
+        case when records.is_cloud_bill then 0 else records.file_id end as file_id,
+        case when records.is_cloud_bill then 0 else records.load_id end as load_id,
+        case when records.is_cloud_bill then 0 else files.written_ms end as written_ms,
         records.period_start,
         records.period_end,
         records.own_date,
@@ -144,8 +206,10 @@ labelled as (
         records.audio_tokens,
         records.audio_read_tokens,
         records.web_search_count,
+        records.sku,
         records.kind,
         records.token_count,
+        records.has_stated_tokens,
         records.currency,
         records.amount,
         records.list_amount

@@ -19,7 +19,7 @@ lines as (
         case when lines.kind = 'cache_write_long' then labels.long_ttl_ms else labels.short_ttl_ms end as ttl_ms
     from {{ ref('int_cacheledger__report_lines') }} as lines
     inner join labels on lines.label_set_id = labels.label_set_id
-    where not lines.is_bill and not labels.hides_reads
+    where (lines.has_stated_tokens or not lines.is_bill) and not labels.hides_reads
 ),
 
 report_ends as (

@@ -46,6 +46,7 @@ joined as (
     select
         stored.*,
         teams.team,
+        coverage.report_account,
         labels.provider,
         labels.platform,
         labels.model,
@@ -63,6 +64,7 @@ joined as (
     inner join labels on stored.label_set_id = labels.label_set_id
     {{ join_team('stored.usage_date') }}
     {{ join_rates('stored.priced_at', 'stored.token_count') }}
+    left join {{ ref('int_cacheledger__coverage') }} as coverage on stored.label_set_id = coverage.label_set_id
     left join reads on stored.cache_name = reads.cache_name and stored.usage_date = reads.usage_date
 ),
 

@@ -47,9 +47,12 @@ select
     end as cost_basis,
     case when is_bill then 'bill' when is_remainder then 'remainder' else 'report' end as origin,
     case when not is_on_plan then account end as report_account,
-    is_bill
-    or priced_by = 'rates' and (is_rate_uncertain or is_rate_assumed or hides_reads or hides_writes or hides_lifetime)
-        as is_estimate,
+    case
+        when is_bill then not (has_stated_tokens or (sku is not null and is_not_for_tokens))
+        else priced_by = 'rates'
+            and (is_rate_uncertain or is_rate_assumed or hides_reads or hides_writes or hides_lifetime)
+    end as is_estimate,
+    price_factor,
     request_count,
     uncached_tokens,
     read_tokens,
@@ -85,7 +88,9 @@ select
     case when not is_bill then tool_cost_usd when kind = 'web_search' then left_amount else other_kinds_usd end
         as tool_cost_usd,
     case
-        when not is_bill then unitemised_cost_usd when kind in ('unitemised', 'fee', 'credit') then left_amount else 0
+        when not is_bill then unitemised_cost_usd
+        when kind in ('unitemised', 'fee', 'capacity', 'credit') then left_amount
+        else 0
     end as unitemised_cost_usd,
     case when is_bill and kind = 'storage' then left_amount else storage_cost_usd end as storage_cost_usd,
     read_savings_usd,

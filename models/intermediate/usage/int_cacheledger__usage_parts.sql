@@ -75,6 +75,7 @@ select
     keep_alive_cost_usd,
     -- what only the others can
     null as stated_list_usd,
+    1 as price_factor,
     null as cacheable_savings_usd,
     null as idle_storage_usd
 from calls
@@ -137,6 +138,7 @@ select
     null as long_ttl_cost_usd,
     null as keep_alive_cost_usd,
     stated_list_usd,
+    price_factor,
     cacheable_savings_usd,
     null as idle_storage_usd
 from reports
@@ -149,7 +151,7 @@ select
     label_set_id,
     usage_date,
     usage_date as report_date,
-    null as report_account,
+    report_account,
     team,
     cost_basis,
     case when storage_cost_usd is null then 'none' else 'rates' end as priced_by,
@@ -200,6 +202,7 @@ select
     null as long_ttl_cost_usd,
     null as keep_alive_cost_usd,
     list_cost_usd as stated_list_usd,
+    1 as price_factor,
     null as cacheable_savings_usd,
     idle_storage_usd
 from storage

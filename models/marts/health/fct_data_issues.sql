@@ -40,6 +40,16 @@ findings as (
     from {{ ref('int_cacheledger__file_issues') }}
     union all
     select
+        issue,
+        source,
+        sku || ': ' || {{ dollars('billed_usd') }} as subject,
+        first_date,
+        last_date,
+        record_count,
+        tokens
+    from {{ ref('int_cacheledger__sku_issues') }}
+    union all
+    select
         'storage_until_expiry' as issue,
         labels.source,
         labels.model as subject,

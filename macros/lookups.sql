@@ -28,8 +28,9 @@
         and {{ prompt_tokens }} between rates.min_prompt_tokens and rates.max_prompt_tokens
 {%- endmacro %}
 
+{# Paid for by a flat fee, and not by the token: a subscription, or committed capacity. #}
 {% macro is_on_plan(date) -%}
-    (labels.is_subscription or (
+    (labels.is_subscription or coalesce({{ date }} between labels.capacity_from and labels.capacity_to, false) or (
         labels.plan_source is not null
         and not labels.is_cost_billed
         and {{ date }} between coalesce(labels.subscribed_from, {{ date }})

@@ -79,6 +79,42 @@ class ReplacedBill(msgspec.Struct, kw_only=True):
     later_amount: Decimal
 
 
+class ClosedMonth(msgspec.Struct, kw_only=True):
+    usage_month: date  # its first day
+    closed_at: datetime
+
+
+class ClosedCharge(msgspec.Struct, kw_only=True):
+    """A row of fct_chargeback_lines, as it stood when its month was closed."""
+
+    usage_month: date
+    team: str
+    basis: str
+    corrects_month: date | None
+    provider: str | None
+    platform: str
+    model: str | None
+    source: str | None
+    account: str
+    workspace: str | None
+    api_key: str | None
+    user_name: str | None
+    project: str | None
+    agent: str | None
+    workload: str | None
+    client_version: str | None
+    service_tier: str | None
+    region: str | None
+    list_cost_usd: Decimal | None
+    contract_cost_usd: Decimal | None
+    discount_usd: Decimal | None
+    usage_usd: Decimal | None
+    fees_usd: Decimal
+    credits_usd: Decimal
+    charge_usd: Decimal | None
+    unpriced_tokens: int | None
+
+
 class Load(msgspec.Struct, kw_only=True):
     load_id: int
     loaded_at: datetime
@@ -121,6 +157,8 @@ SETTINGS_TABLES: dict[type[msgspec.Struct], str] = {
 _LEDGER_TABLES: dict[type[msgspec.Struct], str] = {
     LoadedFile: "files",
     ReplacedBill: "replaced_bills",
+    ClosedMonth: "closed_months",
+    ClosedCharge: "closed_charges",
     Load: "loads",
     Run: "runs",
 }

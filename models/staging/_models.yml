@@ -104,11 +104,29 @@ models:
 
   - name: stg_cacheledger__team_rules
     description: >-
-      Each line of teams.csv, with the half-open range of dates that it covers.
+      Each line of teams.csv, with the half-open range of dates that it covers. A `team` line has a row for each
+      later name of its team.
     data_tests:
       - cacheledger.unique_key:
           arguments:
-            key: [line]
+            key: [line, first_date]
+
+  - name: stg_cacheledger__closed_months
+    description: >-
+      Each month that `cacheledger close` has closed.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [usage_month]
+
+  - name: stg_cacheledger__closed_charges
+    description: >-
+      Each row that fct_chargeback_lines had for a month when it was closed.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [usage_month, team, basis, corrects_month, provider, platform, model, source, account, workspace,
+              api_key, user_name, project, agent, workload, client_version, service_tier, region]
 
   - name: stg_cacheledger__user_prices
     description: >-

@@ -33,6 +33,8 @@ sources:
             warn_after: {count: 36, period: hour}
             error_after: {count: 7, period: day}
       - name: replaced_bills
+      - name: closed_months
+      - name: closed_charges
       - name: loads
       - name: runs
       - name: state

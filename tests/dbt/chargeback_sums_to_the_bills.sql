@@ -14,7 +14,7 @@ sides as (
         usage_month,
         platform,
         -charge_usd as amount
-    from {{ ref('cacheledger', 'fct_chargeback') }}
+    from {{ ref('int_cacheledger__current_charges') }}
     where basis = 'billed'
 )
 

@@ -8,7 +8,7 @@ from cluster import NODES
 from fixtures import reports
 from fixtures.calls import DAY, call
 from fixtures.reports import Cost, Usage
-from support import SHARED, Marts, needs_shared, write_jsonl
+from support import SHARED, Marts, cacheledger, needs_shared, write_jsonl
 from twins import Twins
 
 SETTINGS = """
@@ -96,7 +96,7 @@ def test_the_demo_with_reports_and_bills(cluster, tmp_path):
     settings = tmp_path / "cacheledger.toml"
     settings.write_text('time_zone = "America/New_York"\n' + settings.read_text() + SETTINGS)
     with (tmp_path / "teams.csv").open("a") as teams:
-        teams.write("tag:tier,g*,premium\n")
+        teams.write("tag:tier,g*,premium\nteam,blue,navy\n")
     (tmp_path / "prices.csv").write_text("platform,valid_from,discount_percent\nopenai,2026-12-15,12.5\n")
     add_reports(tmp_path, day=20)
     logs = sorted(tmp_path.glob("logs/*/*.jsonl"))
@@ -106,6 +106,7 @@ def test_the_demo_with_reports_and_bills(cluster, tmp_path):
     assert twins.differing_marts() == {}
     assert all(Marts(tmp_path).snapshot().values()), "an empty mart proves nothing"
 
+    cacheledger(tmp_path, "close", "2026-12")  # so that what follows becomes adjustments
     for deliver in deliveries:
         deliver()
     add_reports(tmp_path, day=28)

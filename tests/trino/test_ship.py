@@ -13,7 +13,7 @@ from fixtures.calls import call
 from support import ROOT, cacheledger, rows, write_jsonl
 from twins import Twins, differences
 
-TABLES = ("files", "loads", *raw.RECORD_TABLES.values(), *raw.SETTINGS_TABLES.values())
+TABLES = [table for table in raw.TABLES.values() if table != "runs"]
 AWKWARD = """o'neil "x" \\n; -- ? %s é 日本 🙂"""
 
 
@@ -45,6 +45,15 @@ def test_it_sends_only_what_changed_and_carries_deletions_and_settings(twins, tm
     assert "1 record sent, 60 deleted" in twins.ship().stdout
     assert_mirrored(twins)
     assert twins.cluster.values(f"select team from {twins.schema}_raw.team_rules") == ["everyone"]
+
+
+def test_it_carries_a_month_that_is_closed_and_reopened(twins):
+    count = f"select count(*) from {twins.schema}_raw.closed_charges"
+    for options, expected in (([], 1), (["--undo"], 0)):
+        cacheledger(twins.folder, "close", "2026-12", *options)
+        twins.ship()
+        assert_mirrored(twins)
+        assert twins.cluster.values(count) == [expected]
 
 
 def test_a_shipment_that_was_cut_short_stops_builds_until_the_next_mends_it(twins):

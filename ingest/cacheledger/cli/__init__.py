@@ -19,6 +19,7 @@ _COMMANDS = {
     **dict.fromkeys(["report", "advise", "explain", "sql"], "reading"),
     "compare": "comparing",
     "check": "checking",
+    **dict.fromkeys(["chargeback", "close"], "month_end"),
 }
 
 

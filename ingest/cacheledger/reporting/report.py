@@ -15,6 +15,11 @@ BASES = {
     "reported": "the exports' own figures",
     "subscription": "list-price equivalents (on flat plans, where they are not billed)",
 }
+_NOT_TEAMS = {
+    "unassigned": "usage that has no team. Add a rule to teams.csv, or a team to its source",
+    "unallocated": "billed dollars with no team and no usage to share them by, such as a fee or an idle "
+    "deployment. Load the calls behind them, or give their account or workspace a team in teams.csv",
+}
 
 
 def is_cache_unused(row: Row) -> bool:
@@ -55,7 +60,7 @@ def print_totals(result: Result, limit: int | None = None) -> None:
     keys = result.columns[: result.columns.index("request_count")]
     print_table(
         result.rows[:limit],
-        {_heading(key): partial(_label, key) for key in keys},
+        {column_heading(key): partial(_label, key) for key in keys},
         {
             "Calls": calls,
             "Hit rate": lambda row: percent(row["cache_hit_rate"]),
@@ -66,7 +71,7 @@ def print_totals(result: Result, limit: int | None = None) -> None:
     )
 
 
-def _heading(key: str) -> str:
+def column_heading(key: str) -> str:
     typed = next((name for name, column in COLUMNS.items() if column == key), None)
     return typed.replace("_", " ").capitalize().replace("Api", "API") if typed else key[0].upper() + key[1:]
 
@@ -75,7 +80,14 @@ def _label(key: str, row: Row) -> object:
     return row[key] or "(none)"
 
 
+def explain_teams(rows: Sequence[Row]) -> None:
+    for name, meaning in _NOT_TEAMS.items():
+        if any(row.get("team") == name for row in rows):
+            note(f"{name} is {meaning}.")
+
+
 def print_notes(rows: Sequence[Row]) -> None:
+    explain_teams(rows)
     if any("+" in cost(row) for row in rows):
         note("+ on a cost leaves out tokens that have no price.")
     if any("+" in calls(row) for row in rows):

@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from cacheledger.reporting import report
 from cacheledger.reporting.advice import recommendations, workload, worth
+from cacheledger.reporting.chargeback import describe_adjustments
 from cacheledger.reporting.figures import count, dollars, percent
 from cacheledger.reporting.output import Row, query
 from cacheledger.reporting.slices import Filters
@@ -32,6 +33,7 @@ def print_summary(db: DuckDBPyConnection) -> None:
     report.print_notes(shown)
     print_plans(db)
     _print_bills(db)
+    _print_adjustments(db)
     if fixes := recommendations(db, Filters())[:_TOP_FIXES]:
         heading("Top fixes (cacheledger advise)")
         for fix in fixes:
@@ -103,14 +105,36 @@ def print_plans(db: DuckDBPyConnection) -> None:
 def _print_bills(db: DuckDBPyConnection) -> None:
     platforms = query(
         db,
-        """select platform, sum(computed_usd) as computed, sum(billed_usd) as billed
-        from fct_reconciliation where difference_usd is not null group by platform order by platform""",
+        """select
+            platform,
+            sum(computed_usd) filter (difference_usd is not null) as computed,
+            sum(billed_usd) filter (difference_usd is not null) as compared,
+            coalesce(sum(billed_usd) filter (difference_usd is null), 0) as not_compared,
+            sum(billed_usd) as billed
+        from fct_reconciliation group by platform having count(billed_usd) > 0 order by platform""",
     ).rows
     if platforms:
-        heading("Against the bill, where both sides are loaded (fct_reconciliation)")
+        heading("Against the bill (fct_reconciliation)")
     for row in platforms:
-        sides = f"{dollars(row['computed'])} computed, {dollars(row['billed'])} billed"
-        say(f"{row['platform']}: {sides}", indent=2)
+        say(f"{row['platform']}: {_compared(row)}", indent=2)
+    if any(row["not_compared"] for row in platforms):
+        note("Fees, credits, and days or models with no log or usage report cannot be compared.", indent=2)
+
+
+def _compared(row: Row) -> str:
+    if row["computed"] is None:
+        return f"{dollars(row['billed'])} billed, and none of it compared"
+    sides = f"{dollars(row['computed'])} computed, {dollars(row['compared'])} billed"
+    if not row["not_compared"]:
+        return f"{sides}, which is the whole bill"
+    return f"{sides}; {dollars(row['not_compared'])} of the bill's {dollars(row['billed'])} was not compared"
+
+
+def _print_adjustments(db: DuckDBPyConnection) -> None:
+    if adjustments := describe_adjustments(db, "not is_closed"):
+        heading("Closed months that have changed (cacheledger chargeback)")
+    for line in adjustments:
+        say(line, indent=2)
 
 
 def _print_issues(db: DuckDBPyConnection) -> None:

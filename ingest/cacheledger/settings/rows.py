@@ -33,7 +33,7 @@ class SourceLink(Struct, kw_only=True):
 
 class TeamRule(Struct, kw_only=True):
     line: int  # the first match wins
-    field: str  # api_key, workspace, user, project, source or tag
+    field: str  # api_key, workspace, user, project, source, account, team or tag
     tag: str | None = None
     regex: str  # the glob pattern, anchored, in syntax that RE2 and Java share
     literal: str = ""  # lower-case text that every match holds

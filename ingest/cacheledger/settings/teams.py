@@ -1,8 +1,12 @@
 """teams.csv. Patterns match in any letter case, because people type names and emails in any."""
 
 import re
+from collections.abc import Iterator
+from datetime import date, timedelta
 from pathlib import Path
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from cacheledger.errors import BadRecord
 from cacheledger.files.grid import column_key
@@ -12,21 +16,54 @@ from cacheledger.settings.config import Config
 from cacheledger.settings.rows import TeamRule
 from cacheledger.settings.sheet import read_sheet
 
-_FIELDS = {column_key(field): field for field in ("api_key", "workspace", "user", "project", "source", "tag")}
+_FIELD_NAMES = ("api_key", "workspace", "user", "project", "source", "account", "team", "tag")
+_FIELDS = {column_key(field): field for field in _FIELD_NAMES}
 _GLOB_PART = re.compile(r"\*+|\[(?P<negated>!?+)(?P<members>[^\]]+)\]|.", re.DOTALL)
 _START_OF_HEX_KEY = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{8,}\*", re.IGNORECASE)
+_DAY = timedelta(days=1)
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|&]")
 
 
 def read_teams(path: Path, config: Config) -> list[TeamRule]:
-    return read_sheet(path, config, ["field", "pattern", "team"], _rule)
+    rules = read_sheet(path, config, ["field", "pattern", "team"], _rule)
+    renames = [rule for rule in rules if rule.field == "team"]
+    others = [rule for rule in rules if rule.field != "team"]
+    return others + [part for rule in renames for part in _with_later_names(rule, renames)]
+
+
+def _with_later_names(rule: TeamRule, renames: list[TeamRule]) -> Iterator[TeamRule]:
+    """The models rename once, so a team that is renamed again needs a part of the rule for each name.
+
+    Only a rule that starts later follows another, which lets two teams swap names on one day.
+    """
+    first, last = _days(rule)
+    changes = {_days(other)[0] for other in renames}
+    changes |= {_days(other)[1] + _DAY for other in renames if _days(other)[1] < last}
+    starts = [first, *sorted(day for day in changes if first < day <= last)]
+    ends = [*(day - _DAY for day in starts[1:]), rule.valid_to]
+    for start, end in zip(starts, ends, strict=True):
+        yield replace(rule, team=_name_on(start, rule, renames), valid_from=start, valid_to=end)
+
+
+def _name_on(day: date, rule: TeamRule, renames: list[TeamRule]) -> str:
+    for other in renames:
+        first, last = _days(other)
+        if _days(rule)[0] < first <= day <= last and re.search(other.regex, rule.team):
+            return _name_on(day, other, renames)
+    return rule.team
+
+
+def _days(rule: TeamRule) -> tuple[date, date]:
+    return rule.valid_from or date(1970, 1, 1), rule.valid_to or date.max
 
 
 def _rule(row: Row) -> TeamRule:
     name, _, tag = (row.text("field") or "").partition(":")
     field, pattern, team = _FIELDS.get(column_key(name)), row.text("pattern"), row.text("team")
     if field is None or (field == "tag") != bool(tag.strip()):
-        raise BadRecord("`field` must be api_key, workspace, user, project, source or tag:<name>")
+        raise BadRecord(
+            "`field` must be api_key, workspace, user, project, source, account, team or tag:<name>"
+        )
     if pattern is None:
         raise BadRecord("`pattern` is blank. Write * to match every value")
     if team is None:

@@ -18,7 +18,7 @@ from cacheledger.sql import quoted
 from cacheledger.workspace import Workspace
 
 _KEPT_TABLES = ("state", "loads", *raw.RECORD_TABLES.values())
-_REPLACED_TABLES = ("files", "replaced_bills", "runs", *raw.SETTINGS_TABLES.values())
+_REPLACED_TABLES = tuple(table for table in raw.TABLES.values() if table not in _KEPT_TABLES)
 # A part is what one load took from one file. Later loads may delete its rows, but never add or edit any.
 _PARTS = """
     select load_id, file_id, count(*), sum(record_hash % 1000000007), sum(line) from {}

@@ -4,37 +4,27 @@ billed_days as (
     select * from {{ ref('int_cacheledger__billed_days') }}
 ),
 
-bills as (
-    select
-        *,
-        kind in ('fee', 'credit') as is_overhead
-    from {{ ref('int_cacheledger__bills') }}
-    where currency = 'USD' and not is_for_call
+parts as (
+    select * from {{ ref('int_cacheledger__bill_parts') }}
 ),
 
 pooled as (
     select
-        case when bills.is_overhead then cast(date_trunc('month', bills.usage_date) as date) else bills.usage_date end
+        case when parts.is_monthly then cast(date_trunc('month', parts.usage_date) as date) else parts.usage_date end
             as pool_date,
-        bills.platform,
-        bills.account,
-        case when billed_days.is_by_key and not bills.is_overhead then bills.api_key else '' end as api_key,
-        case
-            when bills.is_overhead then 'month'
-            when bills.kind = 'web_search' then 'searches'
-            when bills.names_model then bills.model
-            else 'day'
-        end as pool,
-        case when bills.is_overhead then bills.kind else 'usage' end as kind,
-        bills.team,
-        bills.amount
-    from bills
+        parts.platform,
+        parts.account,
+        case when billed_days.is_by_key and not parts.is_monthly then parts.api_key else '' end as api_key,
+        parts.pool,
+        parts.kind,
+        parts.team,
+        parts.label_number,
+        parts.amount - parts.own_amount as amount
+    from parts
     left join billed_days
-        on bills.usage_date = billed_days.report_date
-        and bills.platform = billed_days.platform
-        and bills.account = billed_days.account
-    -- A fee on a team's own key or workspace is that team's alone.
-    where not (bills.is_overhead and bills.team != 'unassigned')
+        on parts.usage_date = billed_days.report_date
+        and parts.platform = billed_days.platform
+        and parts.account = billed_days.account
 )
 
 select
@@ -45,6 +35,7 @@ select
     pool,
     kind,
     team,
+    case when min(label_number) = max(label_number) then min(label_number) end as label_number,
     sum(amount) as amount
 from pooled
 group by pool_date, platform, account, api_key, pool, kind, team

@@ -17,7 +17,7 @@ sides as (
         true as has_providers_key,
         true as is_bill
     from {{ ref('int_cacheledger__bills') }}
-    where currency = 'USD' and kind not in ('fee', 'credit') and not is_for_call
+    where currency = 'USD' and not is_overhead and not is_for_call
     union all
     select
         usage.report_date,

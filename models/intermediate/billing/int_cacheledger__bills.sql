@@ -28,6 +28,7 @@ select
     teams.team,
     report_rows.names_model,
     report_rows.kind,
+    report_rows.kind in ('fee', 'credit', 'capacity') as is_overhead,
     report_rows.currency,
     report_rows.amount,
     false as is_for_call
@@ -51,6 +52,7 @@ select
     usage.team,
     true as names_model,
     'unitemised' as kind,
+    false as is_overhead,
     'USD' as currency,
     sum(usage.billed_usd) as amount,
     true as is_for_call

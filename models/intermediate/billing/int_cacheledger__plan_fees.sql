@@ -13,14 +13,17 @@ usage as (
         usage.usage_date,
         usage.team,
         usage.platform,
+        usage.account,
+        usage.label_number,
         usage.cost_usd,
         usage.unpriced_tokens,
         labels.plan_source as source,
         labels.user_name,
         cast(date_trunc('month', usage.usage_date) as date) as usage_month
-    from {{ ref('int_cacheledger__usage') }} as usage
+    from {{ ref('int_cacheledger__chargeable_usage') }} as usage
     inner join labels on usage.label_set_id = labels.label_set_id
     where usage.cost_basis = 'subscription' and labels.plan_source is not null and usage.billed_usd is null
+        and not usage.is_on_capacity
 ),
 
 seen as (
@@ -69,10 +72,12 @@ teams as (
         usage_month,
         team,
         platform,
+        account,
+        label_number,
         sum(cost_usd) as cost_usd,
         cast(sum(unpriced_tokens) as bigint) as unpriced_tokens
     from usage
-    group by source, usage_month, team, platform
+    group by source, usage_month, team, platform, account, label_number
 ),
 
 weighted as (
@@ -81,6 +86,8 @@ weighted as (
         months.usage_month,
         coalesce(teams.team, 'unallocated') as team,
         coalesce(teams.platform, months.platform) as platform,
+        coalesce(teams.account, '') as account,
+        teams.label_number,
         months.user_count,
         months.active_days,
         case when teams.team is null then 0 else teams.cost_usd end as list_cost_usd,
@@ -94,5 +101,5 @@ weighted as (
 
 select
     *,
-    {{ share('plan_fee_usd', 'weight', 'source, usage_month', 'team, platform') }} as fee_usd
+    {{ share('plan_fee_usd', 'weight', 'source, usage_month', 'team, platform, label_number') }} as fee_usd
 from weighted

@@ -1,3 +1,5 @@
+{{ config(materialized='table') }}
+
 with
 
 pools as (
@@ -12,6 +14,7 @@ weighted as (
     select
         pools.pool_date,
         pools.platform,
+        pools.account,
         pools.kind,
         pools.amount,
         {{ hash_key([
@@ -20,6 +23,7 @@ weighted as (
         ]) }} as pool_key,
         pools.team as bill_team,
         weights.team as usage_team,
+        coalesce(weights.label_number, pools.label_number) as label_number,
         coalesce(weights.weight, 1) as weight
     from pools
     left join weights
@@ -29,6 +33,7 @@ weighted as (
         and pools.api_key = weights.api_key
         and pools.pool = weights.pool
         and weights.weight > 0
+    where pools.amount != 0
 )
 
 select
@@ -36,7 +41,9 @@ select
     usage_team,
     pool_date,
     platform,
+    account,
+    label_number,
     kind,
     coalesce(nullif(usage_team, 'unassigned'), nullif(bill_team, 'unassigned'), usage_team, 'unallocated') as team,
-    {{ share('amount', 'weight', 'pool_key', 'usage_team') }} as amount
+    {{ share('amount', 'weight', 'pool_key', 'usage_team, label_number') }} as amount
 from weighted

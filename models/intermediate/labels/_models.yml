@@ -36,8 +36,16 @@ models:
   - name: int_cacheledger__teams
     description: >-
       Each set of labels and each half-open range of dates, with its team: the first matching rule, else the team that
-      the record or source names.
+      the record or source names. A `team` rule may then rename it.
     data_tests:
       - cacheledger.unique_key:
           arguments:
             key: [label_set_id, first_date]
+
+  - name: int_cacheledger__capacity_users
+    description: >-
+      Each set of labels on calls and each committed deployment that served them, with the days that its fee pays for.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [label_set_id, account, deployment]

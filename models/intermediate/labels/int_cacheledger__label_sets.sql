@@ -26,6 +26,15 @@ extents as (
     select * from {{ ref('int_cacheledger__source_extents') }}
 ),
 
+capacity as (
+    select
+        label_set_id,
+        min(first_date) as first_date,
+        max(last_date) as last_date
+    from {{ ref('int_cacheledger__capacity_users') }}
+    group by label_set_id
+),
+
 joined as (
     select
         labels.*,
@@ -48,6 +57,8 @@ joined as (
         workspace_names.name as workspace_name,
         plans.subscribed_from,
         plans.subscribed_to,
+        capacity.first_date as capacity_from,
+        capacity.last_date as capacity_to,
         extents.last_call_at,
         offers.regional_multiplier != 1 as is_dearer_in_a_region,
         regexp_replace(lower(coalesce(labels.reported_tier, '')), '-tier$', '') as tier_word,
@@ -62,6 +73,7 @@ joined as (
     left join names as workspace_names on workspace_names.kind = 'workspace' and labels.workspace = workspace_names.id
     left join sources as plans on labels.plan_source = plans.source
     left join offers on models.platform = offers.platform and models.model = offers.model
+    left join capacity on labels.label_set_id = capacity.label_set_id
     left join extents on labels.source = extents.source
 ),
 
@@ -96,6 +108,8 @@ described as (
             when lower(speed) in ('fast', 'ultrafast') then lower(speed)
             when tier_word in ('', 'auto', 'default', 'standard', 'on_demand', 'unspecified', 'incentivized')
                 then coalesce(name_tier, 'standard')
+            -- Capacity has no rate by the token, so its calls are valued at the standard one.
+            when capacity_from is not null and {{ matches('tier_word', "'^(provisioned|reserved)'") }} then 'standard'
             when tier_word in ('on_demand_flex', 'flex_discount') then 'flex'
             when tier_word in ('on_demand_priority', 'priority_on_demand') then 'priority'
             when tier_word = 'on_demand_offpeak' then 'off_peak'
@@ -114,6 +128,8 @@ described as (
         plan_source,
         subscribed_from,
         subscribed_to,
+        capacity_from,
+        capacity_to,
         is_subscription,
         -- OpenAI gives some tokens free to those who share their data.
         is_charged and tier_word != 'incentivized' as is_charged,

@@ -25,7 +25,8 @@ plain_fields (field, label_name) as (
     ('workspace', 'reported_workspace'),
     ('user', 'user_name'),
     ('project', 'project'),
-    ('source', 'source')
+    ('source', 'source'),
+    ('account', 'account')
 ),
 
 labels as (
@@ -40,6 +41,7 @@ labels as (
             when 'user_name' then label_sets.user_name
             when 'project' then label_sets.project
             when 'source' then label_sets.source
+            when 'account' then nullif(label_sets.account, '')
         end as label
     from label_sets
     cross join plain_fields

@@ -1,10 +1,33 @@
 -- Seeds are hashed as they stand in the database, which is what the models read, and not as files.
 with
 
+bills as (
+    select * from {{ ref('stg_cacheledger__billed_costs') }}
+),
+
+-- These lines decide which calls were served by committed capacity, however long ago.
+capacity as (
+    select
+        account,
+        workspace,
+        model,
+        kind = 'capacity' as is_capacity,
+        min(period_start) as first_start,
+        date_trunc('month', max(period_start)) as last_month
+    from bills
+    where coalesce(workspace, '') in (
+        select coalesce(deployments.workspace, '') from bills as deployments
+        where deployments.kind = 'capacity'
+    )
+    group by account, workspace, model, kind = 'capacity'
+),
+
 row_hashes as (
     select {{ hash_key(['state.key', 'state.value']) }} as row_hash
     from {{ ref('stg_cacheledger__state') }} as state
     where state.key like 'settings.%'
+    union all
+    select {{ hash_key(['account', 'workspace', 'model', 'is_capacity', 'first_start', 'last_month']) }} from capacity
     union all
     select {{ hash_key(['kind', 'id', 'name']) }} from {{ ref('stg_cacheledger__names') }}
     union all

@@ -5,7 +5,7 @@ by_model as (
     select
         *,
         case
-            when bool_and(names_model or kind in ('fee', 'credit', 'web_search')) over whole_day
+            when bool_and(names_model or kind in ('fee', 'credit', 'capacity', 'web_search')) over whole_day
                 and bool_and(names_model) over (partition by usage_date, platform, account, kind)
                 then model
             else 'all'
@@ -19,7 +19,7 @@ by_kind as (
     select
         *,
         case
-            when kind not in ('fee', 'credit')
+            when kind not in ('fee', 'credit', 'capacity')
                 and bool_or(kind = 'unitemised') over (partition by usage_date, platform, account, billed_model)
                 then 'all'
             else kind

@@ -145,6 +145,11 @@ def test_chargeback(demo, books):
     assert sum(row["charge_usd"] for row in ask(books, "owe", basis="billed")) == 5
 
 
+def test_discounts(books):
+    (row,) = ask(books, "discounts worth", platform="anthropic")
+    assert row["discounts_and_credits_usd"] == row["list_usd"] - row["charged_usd"] == Decimal("-0.5")
+
+
 def test_reconciliation(books):
     (row,) = ask(books, "differ from the bill")
     assert (row["token_kind"], row["computed_usd"], row["billed_usd"]) == ("output", Decimal("1.5"), 2)

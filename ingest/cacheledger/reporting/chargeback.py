@@ -121,8 +121,8 @@ def describe_adjustments(db: DuckDBPyConnection, condition: str) -> list[str]:
     ).rows
     return [
         f"{row['corrects_month']:%Y-%m} changed after it was closed. Adjustments in "
-        f"{row['usage_month']:%Y-%m} come to {_cents('net', row)}: teams owe {_cents('raised', row)} more and "
-        f"{_cents('lowered', row).lstrip('-')} less."
+        f"{row['usage_month']:%Y-%m} come to {_cents('net', row)}: teams owe "
+        f"{_cents('raised', row)} more and {_cents('lowered', row).lstrip('-')} less."
         for row in adjustments
     ]
 

@@ -41,7 +41,11 @@ select
     usage.model,
     usage.cost_basis,
     labels.plan_source,
-    usage.cost_usd,
+    -- At our rates, like the calls beside it, whatever discount its line of a bill had.
+    case
+        when usage.price_factor in (0, 1) then usage.cost_usd
+        else {{ money('round(' ~ ratio('usage.cost_usd', 'usage.price_factor') ~ ', 6)') }}
+    end as cost_usd,
     usage.list_cost_usd,
     usage.tool_cost_usd,
     usage.billed_usd,

@@ -51,7 +51,7 @@ models:
         name: contract_cost_usd
         data_type: decimal(38,14)
         description: >-
-          The usage at the rates of prices.csv, else at list prices. Usage that only a bill shows is as billed.
+          The usage at the rates of prices.csv, else at list prices. A bill that gives no tokens counts as billed.
       - &discount_usd
         name: discount_usd
         data_type: decimal(38,14)

@@ -146,8 +146,8 @@ def test_chargeback(demo, books):
 
 
 def test_discounts(books):
-    (row,) = ask(books, "discounts worth", platform="anthropic")
-    assert row["discounts_and_credits_usd"] == row["list_usd"] - row["charged_usd"] == Decimal("-0.5")
+    (row,) = ask(books, "discounts worth", charged_usd=5)
+    assert (row["list_usd"], row["discounts_and_credits_usd"]) == (Decimal("4.5"), Decimal("-0.5"))
 
 
 def test_reconciliation(books):

@@ -15,7 +15,8 @@ from cacheledger.demo.workloads import Agent, Events, OfficeHours, Stateless
 from cacheledger.loading.forget import forget
 from cacheledger.workspace import Workspace
 from fixtures import workloads
-from fixtures.calls import DAY, call
+from fixtures.calls import DAY, call, chat
+from fixtures.cloud_bills import azure_line, write_bill
 from support import ROOT, Marts, cacheledger, dbt, run, write_jsonl
 
 SEED = int(os.environ.get("SIMULATION_SEED", "1"))
@@ -166,3 +167,19 @@ def test_a_large_workspace_goes_to_dbt_and_forgets_what_it_is_told_to(two_loads,
         forget(workspace, [str(two_loads / "first.jsonl")])
     build_as_if_large()
     assert costs(two_loads) == [4, 4]
+
+
+def test_a_late_bill_for_capacity_reaches_the_calls_that_it_paid_for(tmp_path):
+    labels = {"platform": "azure", "workspace": "chat-ptu", "team": "support"}
+    calls = [chat(day * DAY, "gpt-5.4", prompt=1000, **labels) for day in (0, 9)]
+    marts = run(tmp_path, write_jsonl(tmp_path / "calls.jsonl", calls))
+    fee = azure_line(
+        "Provisioned Managed Global Unit", 24, 100, "2026-12-01", tags={"deployment": "chat-ptu"}
+    )
+    cacheledger(tmp_path, "load", write_bill(tmp_path / "bill.csv", [fee]))
+    dbt(tmp_path, "run")
+    cacheledger(tmp_path, "publish")
+    assert marts.values("select cost_basis from fct_requests") == ["subscription"] * 2
+    assert marts.rows("select team, charge_usd from fct_chargeback") == [
+        {"team": "support", "charge_usd": 100}
+    ]

@@ -107,27 +107,35 @@ def _print_bills(db: DuckDBPyConnection) -> None:
         db,
         """select
             platform,
-            sum(computed_usd) filter (difference_usd is not null) as computed,
-            sum(billed_usd) filter (difference_usd is not null) as compared,
-            coalesce(sum(billed_usd) filter (difference_usd is null), 0) as not_compared,
+            sum(computed_usd) filter (is_compared) as computed,
+            sum(billed_usd) filter (is_compared) as compared,
+            sum(billed_usd) filter (not is_compared and not is_overhead) as usage_alone,
+            sum(billed_usd) filter (is_overhead) as overhead,
             sum(billed_usd) as billed
-        from fct_reconciliation group by platform having count(billed_usd) > 0 order by platform""",
+        from (
+            select
+                *,
+                difference_usd is not null as is_compared,
+                not is_compared and token_kind in ('fee', 'capacity', 'credit') as is_overhead
+            from fct_reconciliation
+        )
+        group by platform having count(billed_usd) > 0 order by platform""",
     ).rows
     if platforms:
         heading("Against the bill (fct_reconciliation)")
     for row in platforms:
         say(f"{row['platform']}: {_compared(row)}", indent=2)
-    if any(row["not_compared"] for row in platforms):
-        note("Fees, credits, and days or models with no log or usage report cannot be compared.", indent=2)
 
 
 def _compared(row: Row) -> str:
     if row["computed"] is None:
-        return f"{dollars(row['billed'])} billed, and none of it compared"
-    sides = f"{dollars(row['computed'])} computed, {dollars(row['compared'])} billed"
-    if not row["not_compared"]:
-        return f"{sides}, which is the whole bill"
-    return f"{sides}; {dollars(row['not_compared'])} of the bill's {dollars(row['billed'])} was not compared"
+        return f"{dollars(row['billed'])} billed, with no log or usage report to compare it with."
+    sides = f"{dollars(row['computed'])} computed, {dollars(row['compared'])} billed."
+    parts = {"usage_alone": "of usage that no log or report shows", "overhead": "of fees and credits"}
+    rest = " and ".join(f"{dollars(row[name])} {words}" for name, words in parts.items() if row[name])
+    if not rest:
+        return f"{sides} That is the whole bill."
+    return f"{sides} The bill's {dollars(row['billed'])} also has {rest}, not compared."
 
 
 def _print_adjustments(db: DuckDBPyConnection) -> None:

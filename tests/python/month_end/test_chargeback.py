@@ -11,7 +11,7 @@ import pytest
 from cacheledger.reporting import chargeback as reporting
 from cacheledger.reporting.slices import COLUMNS, PERIODS, Filters
 from month_end.company import chargeback, charges, write_company
-from support import Marts, cacheledger
+from support import Marts, cacheledger, run
 
 MANDATORY = """
     BilledCost EffectiveCost ListCost ContractedCost BillingAccountId BillingAccountName BillingCurrency
@@ -93,8 +93,19 @@ def test_focus_has_the_mandatory_columns_and_the_same_totals(marts):
     assert {"team": "search", "project": "app"} in [json.loads(row["Tags"]) for row in rows]
 
 
+def test_focus_loads_back_to_the_same_totals(marts, tmp_path):
+    saved = tmp_path / "october.csv"
+    cacheledger(marts.folder, "chargeback", "--month", "2026-10", "--format", "focus", "-o", saved)
+    run(tmp_path / "fresh", saved)
+    assert (
+        charges(tmp_path / "fresh", "2026-10")
+        == charges(marts.folder, "2026-10")
+        == {"search": 51, "ads": 71}
+    )
+
+
 def test_the_summary_says_how_much_of_the_bill_was_compared(marts):
-    assert "$90.00 computed, $80.00 billed; $4.00 of the bill's $84.00 was not compared" in marts.output
+    assert "$90.00 computed, $80.00 billed. The bill's $84.00 also has $4.00 of fees" in marts.output
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_a_closed_month_stays_and_the_change_is_an_adjustment(closed, marts, cha
     assert ("2026-10 changed after it was closed" in printed) == bool(expected)
 
 
-def test_closed_months_and_their_adjustments_equal_the_bills(marts):
+def test_closed_months_and_their_adjustments_equal_the_bills(marts, tmp_path):
     folder = marts.folder
     write_bill(folder, usage="60")
     run(folder)
@@ -119,6 +119,11 @@ def test_closed_months_and_their_adjustments_equal_the_bills(marts):
         (row["ChargeClass"], row["BillingPeriodStart"][:7], row["ChargePeriodStart"][:7])
         for row in csv.DictReader(io.StringIO(focus))
     } == {("Correction", "2026-12", "2026-10")}
+    (tmp_path / "december.csv").write_text(focus)
+    assert (
+        run(tmp_path / "fresh", tmp_path / "december.csv").value("select sum(charge_usd) from fct_chargeback")
+        == 12
+    )
 
     assert "close --undo 2026-11" in cacheledger(folder, "close", "--undo", "2026-10", status=1).stderr
     cacheledger(folder, "close", "--undo", "2026-11")

@@ -3,7 +3,8 @@ seeds:
   - name: cacheledger__llm_services
     description: >-
       Which lines of a cloud's bill are for language models, and their platform. A line must match both of a row's
-      patterns, in any letter case. A blank pattern matches anything.
+      patterns, in any letter case. A blank pattern matches anything. The cloud `other` is any other provider in a
+      FOCUS export.
 
   - name: cacheledger__sku_words
     description: >-

@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cache, cached_property
+from itertools import zip_longest
 
 from cacheledger.errors import BadFile, BadRecord
-from cacheledger.files.grid import Grid
+from cacheledger.files import polars as pl
+from cacheledger.files.grid import CHUNK_CHARACTERS, Grid
 from cacheledger.files.numbers import PLAIN_NUMBER, readings
 from cacheledger.files.times import DAY_AND_MONTH, parse_time
 
@@ -112,11 +114,21 @@ class Cells:
         """Each column's distinct cells that have a separator between digits."""
         columns = [set[str]() for _ in self._grid.names]
         for first_line, text in self._grid.chunks():
-            for _, row in self._grid.split(first_line, text):
-                for cells, cell in zip(columns, row, strict=False):
-                    if len(cell) < 64 and cell not in cells and _SEPARATED_DIGITS.search(cell):
-                        cells.add(cell.strip())
+            for cells, found in zip(columns, self._distinct(first_line, text), strict=False):
+                short = (cell for cell in found - cells if cell and len(cell) < 64)
+                cells.update(map(str.strip, filter(_SEPARATED_DIGITS.search, short)))
         return columns
+
+    def _distinct(self, first_line: int, text: str) -> list[set[str]]:
+        """Each column's cells in one chunk. A large file is worth polars' start."""
+        if len(text) >= CHUNK_CHARACTERS and f'{self._grid.delimiter} "' not in text:
+            with suppress(pl.exceptions.PolarsError):
+                cells = pl.read_csv(
+                    text.encode(), has_header=False, separator=self._grid.delimiter, infer_schema=False
+                )
+                return [set(column.unique().to_list()) for column in cells]
+        rows = (row for _, row in self._grid.split(first_line, text))
+        return [set(column) for column in zip_longest(*rows, fillvalue="")]
 
 
 def _marks(cell: str) -> set[str]:

@@ -14,7 +14,7 @@ from cacheledger.files.numbers import PLAIN_NUMBER
 from cacheledger.files.table import NULLS, TOTAL, Column, Row, Table, names_of
 
 _LARGEST = 10**18
-_AS_A_SPREADSHEET_ROUNDS = r"^[1-9][.,][0-9]{2,5}E\+[0-9]{2}$"  # `Row.count` refuses it, and says why
+_AS_A_SPREADSHEET_ROUNDS = r"^[1-9][.,][0-9]{2,5}E\+(?:0[6-9]|1[0-9])$"  # which `Row.count` refuses
 _TIME_SPELLINGS = (  # first those that have a zone
     (r"^2[0-9-]{9}[T ].{8,18}(Z|[-+]..:..)$", "%+"),
     (r"^1[0-9]{9}$", "%s"),

@@ -20,7 +20,7 @@ from cacheledger.files.input_file import InputFile, Json
 from cacheledger.files.table import Column, Table, find_table, names_of
 
 _BATCH_ROWS = 250_000
-_JSON_BATCH_ROWS = 20_000
+_TEXT_BATCH_ROWS = 20_000
 
 
 def has_columns(file: InputFile, needed: Sequence[Column]) -> bool:
@@ -53,14 +53,20 @@ class Sieve:
 
     def _csv(self, table: Table) -> Iterator[Batch]:
         searched = [pl.nth(position) for position, _ in _places(table, self.searched)]
+        unwanted = {str(position) for position in set(range(len(table.names))) - self._wanted(table)}
+        held: list[pl.DataFrame] = []
         for batch in batches(table):
-            kept = batch.cells.filter(self._test(searched))
+            kept = batch.cells.filter(self._test(searched)).with_columns(**dict.fromkeys(unwanted, _blank()))
             self.left_out += batch.cells.height - kept.height
-            yield Batch(table, kept)
+            held.append(pl.DataFrame.deserialize(kept.serialize()))  # a copy, which lets the chunk's text go
+            if sum(map(len, held)) >= _TEXT_BATCH_ROWS:
+                yield Batch(table, pl.concat(held, rechunk=True))
+                held = []
+        if held:
+            yield Batch(table, pl.concat(held, rechunk=True))
 
     def _parquet(self, table: Table) -> Iterator[Batch]:
-        wanted = {position for position, _ in _places(table, [*self.wanted, *self.searched])}
-        wanted |= {position for position, name in enumerate(table.names) if self.is_wanted(name)}
+        wanted = self._wanted(table)
         with scanned(table.file) as frame:
             types = frame.collect_schema().dtypes()
             searched = []
@@ -71,12 +77,16 @@ class Sieve:
                 str(position): _text(pl.col(name), types[position]) if position in wanted else _blank()
                 for position, name in enumerate(table.names)
             }
-            self.left_out += frame.select(pl.len()).collect().item()
-            kept = frame.with_row_index("#", offset=1).filter(self._test(searched))
-            kept = kept.select("#", *(table.names[position] for position in wanted))
+            # Numbered apart, since a scan that numbers its rows must decode every one of them.
+            is_kept = (
+                frame.with_columns(self._test(searched).alias("#")).select("#").collect(engine="streaming")
+            )
+            lines = is_kept.to_series().arg_true().cast(pl.Int64) + 1
+            self.left_out += is_kept.height - len(lines)
+            kept = frame.filter(self._test(searched)).select(table.names[position] for position in wanted)
             for rows in kept.collect_batches(chunk_size=_BATCH_ROWS):
-                self.left_out -= rows.height
-                yield Batch(table, rows.select(**cells, line=pl.col("#").cast(pl.Int64)))
+                yield Batch(table, rows.select(**cells, line=lines[: rows.height]))
+                lines = lines[rows.height :]
 
     def _json(self, file: InputFile) -> Iterator[Batch]:
         search, decode = re.compile(self.pattern.encode()).search, json.Decoder(Json).decode
@@ -87,11 +97,15 @@ class Sieve:
             return [(file.line, record)] if found else []
 
         records: Iterator[Any] = file.each_text(kept)
-        while some := list(islice(records, _JSON_BATCH_ROWS)):
+        while some := list(islice(records, _TEXT_BATCH_ROWS)):
             names = tuple({name: None for _, record in some for name in record})
             rows = [(*(_json_text(record.get(name)) for name in names), line) for line, record in some]
             schema = dict.fromkeys(map(str, range(len(names))), pl.String) | {"line": pl.Int64}
             yield Batch(Table(Grid(file, names), ()), pl.DataFrame(rows, schema, orient="row"))
+
+    def _wanted(self, table: Table) -> set[int]:
+        named = {position for position, _ in _places(table, [*self.wanted, *self.searched])}
+        return named | {position for position, name in enumerate(table.names) if self.is_wanted(name)}
 
     def _test(self, searched: list[pl.Expr]) -> pl.Expr:
         tests = [column.fill_null("").str.contains(self.pattern) for column in searched]

@@ -14,6 +14,10 @@ _PLATFORMS = list(csv.DictReader(_SEED.read_text(encoding="utf-8").splitlines())
 RESELLERS = {row["platform"] for row in _PLATFORMS if row["is_reseller"] == "true"}
 _WIRE_FORMATS = re.compile("openai|anthropic|^custom$|^chatgpt$")  # as in custom_openai and openai_like
 _OLLAMA_PORT = 11434
+_WORKSPACES = {
+    "azure": r"^(?:\w+://)?([\w-]+)\.(?:openai|cognitiveservices|services)\.",
+    "vertex": r"/projects/([\w-]+)",
+}
 _DOMAINS = {
     "anthropic": r"api\.anthropic\.com",
     "openai": r"(?:(?P<region>[a-z]{2})\.)?api\.openai\.com",
@@ -72,3 +76,11 @@ def located(address: str | None) -> tuple[str | None, str | None]:
                 # On Bedrock the model's id says whether inference is regional.
                 return platform, region if platform != "bedrock" or "gov" in (region or "") else None
     return None, None
+
+
+@lru_cache(maxsize=256)
+def workspace_at(address: str | None) -> str | None:
+    """The Azure resource or the Google project in an address, which is how those clouds' bills name it."""
+    platform, _ = located(address)
+    found = platform in _WORKSPACES and re.search(_WORKSPACES[str(platform)], (address or "").lower())
+    return found[1] if found else None

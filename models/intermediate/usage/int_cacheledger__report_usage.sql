@@ -48,7 +48,7 @@ select
     case when is_bill then 'bill' when is_remainder then 'remainder' else 'report' end as origin,
     case when not is_on_plan then account end as report_account,
     case
-        when is_bill then not (has_stated_tokens or (sku is not null and is_not_for_tokens))
+        when is_bill then not (has_stated_tokens or (sku is not null and (is_not_for_tokens or kind = 'unitemised')))
         else priced_by = 'rates'
             and (is_rate_uncertain or is_rate_assumed or hides_reads or hides_writes or hides_lifetime)
     end as is_estimate,

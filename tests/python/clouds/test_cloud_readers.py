@@ -24,7 +24,9 @@ from fixtures.cloud_bills import (
     legacy,
     write_bill,
 )
-from support import read_file
+from fixtures.gateways import litellm_row
+from fixtures.turns import Turn
+from support import read_file, write_jsonl
 
 ROLE = f"arn:aws:sts::{ACCOUNT}:assumed-role/search/worker"
 HAIKU = "Claude Haiku 4.5 (Amazon Bedrock Edition)"
@@ -226,3 +228,54 @@ def test_a_mapped_bill(tmp_path, name):
     }
     with pytest.raises(BadFile, match="no column `teem`"):
         read(tmp_path / name, lines, fields=fields | {"team": "teem"})
+
+
+@pytest.mark.parametrize("month", ["202611", "202611.0", "202,611", "2026-11"])
+def test_an_invoice_month_as_a_spreadsheet_saves_it(tmp_path, month):
+    line = flattened(google_line(CACHING, 1, 1, day="2026-10-31")) | {"invoice.month": month}
+    assert picked(read(tmp_path / "a.csv", [line])[1], "billing_period") == [(date(2026, 11, 1),)]
+
+
+def test_a_quantity_in_scientific_notation(tmp_path):
+    line = flattened(google_line(CACHING, 1, 1))
+    exact = [line | {"usage.amount": text} for text in ("1.2E7", "1.125E+03")]
+    assert picked(read(tmp_path / "a.csv", exact)[1], "token_count") == [(12_000_000,), (1125,)]
+    with pytest.raises(BadFile, match=r"line 2: `usage\.amount` lost its last digits"):
+        read(tmp_path / "b.csv", [line | {"usage.amount": "1.23457E+11"}])
+
+
+def test_a_large_azure_export_settles_its_dates_by_a_late_line(tmp_path):
+    line = azure_line("5.4 inp Gl 1M Tokens", 1, 2.5, BillingPeriodEndDate="")
+    other = line | {"MeterCategory": "Storage", "MeterSubCategory": "", "MeterName": "Hot LRS"}
+    lines = [line, *[other] * 9_000, other | {"Date": "11/13/2026"}, *[other] * 9_000]
+    _, kept, others = read(tmp_path / "a.csv", lines)
+    assert (picked(kept, "own_date"), others) == ([(date(2026, 11, 2),)], 18_001)
+
+
+def test_focus_from_another_provider(tmp_path):
+    lines = [
+        focus_line("Groq", "Inference", "llama-3.3-70b output tokens", 2, "1M Tokens", 1.58),
+        focus_line("Groq", "Support", "Premium support", 1, "Months", 100),
+    ]
+    _, kept, others = read(tmp_path / "focus.csv", lines)
+    assert (picked(kept, "platform", "model", "token_count"), others) == (
+        [("groq", "llama-3.3-70b", 2 * 10**6)],
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "workspace"),
+    [
+        ("https://Chat-EastUS2.openai.azure.com/openai/deployments/x", "chat-eastus2"),
+        ("chat.services.ai.azure.com", "chat"),
+        (
+            "https://us-east5-aiplatform.googleapis.com/v1/projects/search-prod/locations/us-east5",
+            "search-prod",
+        ),
+        ("https://proxy.example.com/projects/search-prod", None),
+    ],
+)
+def test_a_gateway_names_the_workspace_as_the_bill_does(tmp_path, address, workspace):
+    path = write_jsonl(tmp_path / "spend.jsonl", [litellm_row(Turn(1), api_base=address)])
+    assert read_file(path)[1][0].workspace == workspace

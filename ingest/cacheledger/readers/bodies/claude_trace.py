@@ -55,7 +55,7 @@ def _is_pair(record: Json) -> bool:
 READER = Reader(
     name="claude_trace",
     title="a claude-trace log",
-    version=2,
+    version=3,
     recognises=lambda file: file.looks_like(_is_pair),
     read=lambda file: file.json(_Pair, partial(_calls, file)),
     lines_stand_alone=True,

@@ -14,7 +14,7 @@ from cacheledger.files.input_file import InputFile
 from cacheledger.readers.bodies import events, prompts, unpacking
 from cacheledger.readers.bodies.entry import Entry
 from cacheledger.readers.bodies.lenient import salvaged
-from cacheledger.readers.platforms import located
+from cacheledger.readers.platforms import located, workspace_at
 from cacheledger.records import Call, Record
 
 _MODEL_IN_PATH = re.compile(
@@ -60,6 +60,7 @@ class Exchange:
             model=in_path[1] or in_path[2] if in_path else request.model,
             platform=platform,
             region=region,
+            workspace=workspace_at(self.url),
             cached_content=request.cached_content,
         )
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import UTC, date, time, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -24,6 +24,9 @@ from cacheledger.records import BilledCost, LeftOut, Record, RecordColumns
 
 # Every line has these, if only as a blank, so that the lines of one export are never rivals.
 _GROUPED_BY = grouping(("api_key_name", "workspace_name", "model", "service_tier", "region", "token_kind"))
+_INVOICE_MONTH = re.compile(
+    r"(20\d)\W?(\d)-?(\d\d)(?:[.,]0+)?"
+)  # 202611, which spreadsheets take for a number
 _MEASURES = ("amount", "list_amount", "token_count")
 _OPTIONAL_TEXTS = ("cloud", "platform", "cost_type", "token_kind", "workspace", "deployment")
 
@@ -98,8 +101,10 @@ def _absent(fields: dict[str, Any], names: tuple[str, ...]) -> list[pl.Expr]:
 def _dates(named: Columns, row: Row) -> dict[str, Any]:
     start = row.required_instant(named.start)
     end = row.instant(named.end) or start + DAY
-    if month := re.fullmatch(r"(20\d\d)-?(\d\d)", row.label(named.billing_period) or ""):
-        billed = date(int(month[1]), int(month[2]), 1)
+    if start.astimezone(UTC).time() == time():  # a UTC day, whatever zone it is written in
+        start = start.astimezone(UTC)
+    if month := _INVOICE_MONTH.fullmatch(row.label(named.billing_period) or ""):
+        billed = date(int(month[1] + month[2]), int(month[3]), 1)
     else:  # a month that begins at local midnight may begin on the day before in UTC
         stated = row.instant(named.billing_period)
         billed = (stated + DAY if stated else start).date().replace(day=1)

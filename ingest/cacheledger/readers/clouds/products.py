@@ -9,7 +9,7 @@ from cacheledger.readers.clouds.layouts import Layout
 from cacheledger.records import TokenKind
 
 _CLOUDS = {"aws": r"\baws\b|amazon", "google": r"google|\bgcp\b", "azure": "microsoft|azure"}
-_LLM_VENDOR = re.compile("anthropic|openai|openrouter|deepseek|mistral|groq|fireworks|together|xai")
+_CREDIT, _FEE = "credit|refund|discount", "tax|fee|purchase|adjustment|rounding|unused|negation"
 
 
 def columns(layout: Layout) -> list[Column]:
@@ -38,7 +38,9 @@ def product(layout: Layout, row: Row) -> dict[str, Any]:
     if cloud:
         platform = skus.platform_of(cloud, " ".join(services), " ".join(names))
     else:
-        platform = vendor[0] if (vendor := _LLM_VENDOR.search(providers)) else None
+        vendor = next(iter(_cells(row, named.providers)), "unknown").lower()
+        words = " ".join([vendor, *services]), " ".join([*names, *_cells(row, named.units)])
+        platform = skus.platform_of("other", *words) and vendor
     if not platform:
         return {}
     meanings = [(name, skus.meaning(cloud, services[-1], name)) for name in names or [services[-1]]]
@@ -61,9 +63,9 @@ def sku_fields(name: str, sku: skus.Sku, unit: str | None, line_type: str) -> di
 def line_kind(line_type: str, sku_kind: str) -> str:
     """The tax or the discount on a SKU has that SKU's name, and none of its tokens."""
     word = line_type.lower()
-    if word in ("", "regular") or "usage" in word:
+    if "usage" in word or not re.search(f"{_CREDIT}|{_FEE}", word):
         return sku_kind
-    if re.search("credit|refund|discount", word):
+    if re.search(_CREDIT, word):
         return "credit"
     return "capacity" if sku_kind == "capacity" and "tax" not in word else "fee"
 

@@ -17,7 +17,7 @@ from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
-from cacheledger.readers.platforms import located, platform_named
+from cacheledger.readers.platforms import located, platform_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.readers.unknown_counts import read_log
@@ -76,6 +76,7 @@ def _calls(file: InputFile, request: _Request) -> Iterator[Record]:
     }
     for call in calls:
         call.ended_at, call.copy_rank = optional_instant(request.response_created_at), 8
+        call.workspace = workspace_at(request.target_url)
         call.platform = platform or platform_named(request.provider) or call.platform
         call.region, call.conversation_id = call.region or region, properties.get("helicone-session-id")
         call.user, call.tags = request.request_user_id or None, short_labels(request.request_properties)

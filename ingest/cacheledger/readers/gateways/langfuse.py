@@ -20,7 +20,7 @@ from cacheledger.readers.gateways.langfuse_usage import Conventions, usage_of
 from cacheledger.readers.gateways.litellm import response_id
 from cacheledger.readers.gateways.nesting import Nesting, Role, Span, span_key
 from cacheledger.readers.labels import is_label, short_labels
-from cacheledger.readers.platforms import located, platform_named
+from cacheledger.readers.platforms import located, platform_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.records import Call, Record
@@ -162,6 +162,7 @@ def _call(observation: _Observation, trace: _Observation) -> Call:
         request_id=attributes.response_id or (response_id(from_litellm[1]) if from_litellm else key),
         transport_id=key,
         copy_rank=10,
+        workspace=workspace_at(attributes.address),
         started_at=start(observation.start_time),
         ended_at=optional_instant(observation.end_time),
         model=observation.provided_model_name or observation.model or None,

@@ -22,7 +22,7 @@ from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.embedded import cell_json, nested
 from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
-from cacheledger.readers.platforms import located, route_named
+from cacheledger.readers.platforms import located, route_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.readers.unknown_counts import mark_unknown
@@ -177,6 +177,7 @@ def _attribute(call: Call, entry: _Entry, metadata: _Metadata) -> None:
     call.team = _first(metadata.user_api_key_team_alias, entry.team_id, metadata.user_api_key_team_id)
     call.user = _first(metadata.user_api_key_user_email, entry.user, metadata.user_api_key_user_id, end_user)
     call.api_key = _first(metadata.user_api_key_alias, entry.api_key, metadata.user_api_key_hash)
+    call.workspace = workspace_at(entry.api_base)
     call.conversation_id = _first(entry.session_id)
     call.tags = _tags(bytes(metadata.spend_logs_metadata), bytes(entry.request_tags), end_user)
 
@@ -239,7 +240,7 @@ def _is_entry(record: Json) -> bool:
 READER = Reader(
     "litellm",
     "LiteLLM spend logs and callback payloads",
-    4,
+    5,
     lambda file: file.looks_like(_is_entry) or find_table(file, *_COLUMNS) is not None,
     _read,
     lines_stand_alone=True,

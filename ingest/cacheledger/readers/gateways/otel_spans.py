@@ -15,7 +15,7 @@ from cacheledger.readers.bodies import ai_sdk, bedrock, counts, relayed
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.gateways.nesting import Nesting, Role, Span, span_key
 from cacheledger.readers.gateways.otlp import Attributes, Item, from_nanoseconds, scalar
-from cacheledger.readers.platforms import located, platform_named
+from cacheledger.readers.platforms import located, platform_named, workspace_at
 from cacheledger.records import Call
 
 # The others only add to a call's counts: the AI SDK also puts its own on the spans around a call.
@@ -101,6 +101,7 @@ def _call(item: Item, attributes: Attributes, span: Span, originals: list[Body])
         request_id=response_id or transport_id,
         transport_id=transport_id,  # Langfuse's copy may have lost the response id
         copy_rank=9,
+        workspace=workspace_at(text("server.address")),
         started_at=started_at,
         ended_at=from_nanoseconds(item.end_time_unix_nano),
         model=text("gen_ai.response.model", "gen_ai.request.model", "llm.model_name"),

@@ -70,10 +70,10 @@
 {%- endmacro %}
 
 {# What missed tokens cost beyond a read. #}
-{% macro rebuild_cost() -%}
-    {{ cost('rebuilt_long', 'long_write_rate - read_rate') }}
-    + {{ cost('rebuilt_short', 'write_rate - read_rate') }}
-    + {{ cost('rebuilt_uncached', 'input_rate - read_rate') }}
+{% macro rebuild_cost(name='rebuilt') -%}
+    {{ cost(name ~ '_long', 'long_write_rate - read_rate') }}
+    + {{ cost(name ~ '_short', 'write_rate - read_rate') }}
+    + {{ cost(name ~ '_uncached', 'input_rate - read_rate') }}
 {%- endmacro %}
 
 {#

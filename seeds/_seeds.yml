@@ -11,7 +11,12 @@ seeds:
     description: Each action that can be advised, and the least share of input cost that it must save.
 
   - name: cacheledger__action_remedies
-    description: How to take each action, for an agent, a maker or anyone.
+    description: >
+      How to take each action with one agent or API, with `any` application, or with `any_agent`. An action with no row
+      that applies is not advised. `mark` says how to write a breakpoint, and `find_out` how to settle an upper bound.
+
+  - name: cacheledger__break_kinds
+    description: How to describe and mend each kind of prefix break, and how often it must recur to be worth advice.
 
   - name: cacheledger__issue_remedies
     description: Each data issue, what it does to the figures, and what to do.

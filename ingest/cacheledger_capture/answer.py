@@ -73,7 +73,7 @@ class Answer:
     def _note(self, body: Json) -> None:
         self.has_failed = self.has_failed or bool(body.get("error"))
         if len(self.tools) < _MOST_TOOLS:
-            self.tools |= called_tools([body, body.get("step")])
+            self.tools |= called_tools(body)
 
 
 def as_converse(counts: Json) -> Json:

@@ -167,3 +167,35 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [source, setting, value]
+
+  - name: stg_cacheledger__prompts
+    description: >-
+      Each distinct prompt's shape.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [prompt_hash]
+
+  - name: stg_cacheledger__prompt_blocks
+    description: >-
+      Each block of each distinct section: a prompt's tools, system text, settings or opening.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [section_hash, position]
+
+  - name: stg_cacheledger__prompt_texts
+    description: >-
+      Each long text, as the hashes of its pieces.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [masked_hash]
+
+  - name: stg_cacheledger__prompt_turns
+    description: >-
+      Each distinct turn of a history, with the prompt that first held it.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [turn_hash]

@@ -11,6 +11,10 @@ sources:
       - name: billed_costs
       - name: explicit_caches
       - name: session_costs
+      - name: prompts
+      - name: prompt_blocks
+      - name: prompt_texts
+      - name: prompt_turns
       - name: names
       - name: rejected_records
       - name: files

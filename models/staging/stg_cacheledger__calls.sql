@@ -28,6 +28,8 @@ select
     effort,
     diagnosis,
     explicit_cache,
+    prompt_hash,
+    called_tools,
     -- what sets the price
     model,
     lower(provider) as provider,

@@ -25,13 +25,18 @@ from cacheledger.sql import literal
 from cacheledger.workspace import Workspace
 
 _THREADS = 4
-_RELATIONS = """
-    select kind, schema_name, name from (
+# A release may turn a view into a table, or drop a model, so this goes by what the warehouse holds.
+_OLD_RELATIONS = """
+    with relations as (
         select 'table' as kind, database_name, schema_name, table_name as name from duckdb_tables()
         union all select 'view', database_name, schema_name, view_name from duckdb_views()
         union all select function_type, database_name, schema_name, function_name from duckdb_functions()
     )
-    where database_name = 'empty'
+    select kind, schema_name, name from relations
+    where database_name = 'warehouse' and (
+        starts_with(schema_name, 'main_cacheledger_')
+        or (schema_name, name) in (select (schema_name, name) from relations where database_name = 'empty')
+    )
 """
 
 
@@ -57,7 +62,7 @@ class Compiled:
     def create_relations(self, db: DuckDBPyConnection) -> None:
         """Replace the project's seeds, views and tables by those that dbt made."""
         db.execute(f"attach {literal(str(self.empty_warehouse))} as empty (read_only)")
-        relations = db.execute(_RELATIONS).fetchall()
+        relations = db.execute(_OLD_RELATIONS).fetchall()
         with raw.transaction(db):
             for kind, schema, name in relations:
                 db.execute(f'drop {kind} if exists warehouse."{schema}"."{name}"')

@@ -102,6 +102,8 @@ def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO
 
 
 @click.command()
+@date_option("--since", "The first day.")
+@date_option("--until", "The last day.")
 @with_filters
 @click.option(
     "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="Fixes shown as text."
@@ -109,7 +111,7 @@ def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO
 @format_option("text", "json")
 @with_workspace
 def advise(workspace: Workspace, filters: Filters, limit: int, output_format: str) -> None:
-    """What to change, ranked by dollars."""
+    """What to change, ranked by dollars, and what has been fixed."""
     with _open_marts(workspace) as db:
         from cacheledger.reporting.advice import print_advice, recommendations
 

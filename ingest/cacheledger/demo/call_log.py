@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,12 @@ from uuid import UUID
 
 import msgspec
 
+from cacheledger.demo import requests
 from cacheledger.demo.calls import Call, StoredCache
 from cacheledger.demo.rules import RULES
 from cacheledger.demo.simulation import Simulation
-from cacheledger.demo.workloads import Workload
+from cacheledger.demo.workloads import Stateless, Workload
+from cacheledger_capture.fingerprints import Fingerprinter
 
 Json = dict[str, Any]
 _OPENAI_REASONS = {"system_changed": "input_changed", "messages_changed": "input_changed"}
@@ -144,6 +147,8 @@ class Line(msgspec.Struct, kw_only=True, omit_defaults=True, gc=False):
     effort: str | None = None
     cached_content: str | None = None
     response: Json
+    fingerprint: Json | None = None
+    called_tools: list[str] | None = None
 
 
 def _line(workload: Workload, at: float, response: Json) -> Line:
@@ -187,10 +192,19 @@ def _cache_line(stored: StoredCache) -> Line:
     return _line(stored.workload, stored.created_at, resource)
 
 
+def _recorded_line(fingerprinter: Fingerprinter, call: Call) -> Line:
+    line, workload = call_line(call), call.workload
+    if isinstance(workload, Stateless) and workload.logs_fingerprints:
+        line.fingerprint = fingerprinter.fingerprint(requests.request(call, workload))
+        line.called_tools = requests.called_tools(call, workload)
+    return line
+
+
 def write_call_log(path: Path, simulation: Simulation) -> Path:
     """Explicit caches come first, and then the calls in the order in which they start."""
     encode = msgspec.json.Encoder().encode
-    lines = chain(map(_cache_line, simulation.stored_caches), map(call_line, simulation.calls))
+    recorded = map(partial(_recorded_line, Fingerprinter(b"the text is simulated")), simulation.calls)
+    lines = chain(map(_cache_line, simulation.stored_caches), recorded)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         file.writelines(encode(line) + b"\n" for line in lines)

@@ -30,6 +30,9 @@ _EVERYDAY_EVENTS = Events(
     eviction=0.001,
 )
 
+_ORDER_TOOLS = tuple(f"mcp__orders__{name}" for name in ("find", "refund", "track", "cancel"))
+_WIKI_TOOLS = tuple(f"mcp__wiki__{name}" for name in ("search", "read", "edit", "move", "comment", "history"))
+
 # A workload's name is its API key, which teams.csv assigns by the first word.
 WORKLOADS: tuple[Workload, ...] = (
     # Healthy
@@ -81,6 +84,9 @@ WORKLOADS: tuple[Workload, ...] = (
             prefix_tokens=42_000,
             question_tokens=900,
             conversation_ids=True,
+            logs_fingerprints=True,
+            tools=_ORDER_TOOLS + _WIKI_TOOLS,
+            used_tools=_ORDER_TOOLS[:3],
         ),
         day=20,
         leading_timestamp=True,
@@ -107,7 +113,11 @@ WORKLOADS: tuple[Workload, ...] = (
     ),
     # Too seldom for the short lifetime
     Stateless(
-        name="analytics-monitor", schedule=Every(20 * MINUTE), prefix_tokens=24_000, question_tokens=400
+        name="analytics-monitor",
+        schedule=Every(20 * MINUTE),
+        prefix_tokens=24_000,
+        question_tokens=400,
+        logs_fingerprints=True,
     ),
     # Written and never read
     Stateless(name="analytics-nightly-report", schedule=Every(DAY, from_hour=3), prefix_tokens=400_000),
@@ -127,6 +137,7 @@ WORKLOADS: tuple[Workload, ...] = (
         prefix_tokens=26_000,
         question_tokens=300,
         caching=False,
+        logs_fingerprints=True,
     ),
     Stateless(
         name="support-triage",

@@ -50,6 +50,9 @@ class Stateless(Workload):
 
     question_tokens: int = 0  # on average
     writes_question: bool = False
+    logs_fingerprints: bool = False
+    tools: tuple[str, ...] = ()  # part of `prefix_tokens`
+    used_tools: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

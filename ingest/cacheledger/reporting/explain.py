@@ -20,12 +20,14 @@ _BAR_PARTS = (
 _CALLS = """
     select
         calls.*, misses.miss_cause, misses.miss_evidence, misses.rebuild_cost_usd,
+        breaks.break_kind, breaks.break_at, breaks.break_detail,
         epoch(calls.started_at - lag(calls.started_at) over timeline) as gap_seconds,
         calls.model is distinct from lag(calls.model) over timeline as is_new_model
     from (
         from fct_requests where conversation_id = $1 and account = $2 and workspace is not distinct from $3
     ) as calls
     left join (from fct_cache_misses where conversation_id = $1) as misses using (call_id)
+    left join (from fct_prefix_breaks where conversation_id = $1) as breaks using (call_id)
     window timeline as (order by calls.started_at, calls.iteration, calls.cache_read_tokens)
     order by calls.started_at, calls.iteration, calls.cache_read_tokens
 """
@@ -114,6 +116,11 @@ def _remark(call: Row) -> str:
     remarks = [printable(call["model"])] if call["is_new_model"] else []
     if cause := call["miss_cause"]:
         detail = f" ({call['miss_evidence']})" if cause == "settings_changed" else ""
+        if call["break_kind"]:
+            place = ", ".join(filter(None, (call["break_at"], call["break_detail"])))
+            cause, detail = call["break_kind"], f" at {place}"
+        elif call["miss_evidence"].startswith("provider"):
+            detail = f" ({call['miss_evidence']})"
         miss = printable(f"{cause}{detail} {dollars(call['rebuild_cost_usd'])}")
         remarks.append(style(miss, "red", bold=True))
     return ", ".join(remarks)

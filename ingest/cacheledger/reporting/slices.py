@@ -94,6 +94,13 @@ class Filters:
     def calls(self) -> str:
         return f"(from fct_requests where {self.sql})"
 
+    def by_workload(self, mart: str) -> str:
+        """A mart by workload and day. A finer filter chooses the workloads that have such usage."""
+        if self.are_within(WORKLOAD_KEYS + PERIODS):
+            return f"(from {mart} where {self.sql})"
+        keys = ", ".join(("usage_date", *WORKLOAD_KEYS))
+        return f"(from {mart} semi join {self.usage} using ({keys}))"
+
     def are_within(self, columns: Iterable[str]) -> bool:
         return self.values.keys() <= set(columns)
 

@@ -4,8 +4,8 @@ from click import style
 from duckdb import DuckDBPyConnection
 
 from cacheledger.reporting import report
-from cacheledger.reporting.advice import recommendations, workload, worth
 from cacheledger.reporting.chargeback import describe_adjustments
+from cacheledger.reporting.advice import open_fixes, workload, worth
 from cacheledger.reporting.figures import count, dollars, percent
 from cacheledger.reporting.output import Row, query
 from cacheledger.reporting.slices import Filters
@@ -34,10 +34,12 @@ def print_summary(db: DuckDBPyConnection) -> None:
     print_plans(db)
     _print_bills(db)
     _print_adjustments(db)
-    if fixes := recommendations(db, Filters())[:_TOP_FIXES]:
+    if fixes := open_fixes(db, Filters())[:_TOP_FIXES]:
         heading("Top fixes (cacheledger advise)")
         for fix in fixes:
             say(f"{worth(fix)}  {fix['summary']}: {workload(fix)}", indent=2)
+            if fix["break_kind"]:
+                note(fix["evidence"], indent=4)
     _print_issues(db)
 
 

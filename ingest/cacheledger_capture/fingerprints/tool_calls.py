@@ -7,7 +7,7 @@ _CALL_KEYS = ("toolUse", "functionCall", "function_call", "function", "custom")
 # The ways down to a call. Not `tools`, under which the Responses API echoes those that were offered.
 _HOLDERS = (
     *("response", "output", "choices", "candidates", "message", "delta", "content", "parts", "tool_calls"),
-    *("content_block", "item", "contentBlockStart", "start", "steps", "outputs"),
+    *("content_block", "item", "contentBlockStart", "start", "step", "steps", "outputs"),
 )
 
 

@@ -1,153 +1,147 @@
+{{ config(materialized='table') }}
+
 with
 
-thresholds as (
-    select * from {{ ref('int_cacheledger__thresholds') }}
+savings as (
+    select * from {{ ref('int_cacheledger__daily_savings') }}
 ),
 
-workloads as (
+actions as (
+    select * from {{ ref('cacheledger__actions') }}
+),
+
+reasons as (
+    select
+        scope_key,
+        action,
+        reason,
+        is_upper_bound,
+        evidence,
+        null as remedy,
+        null as break_kind,
+        null as break_at,
+        null as break_detail
+    from {{ ref('int_cacheledger__count_advice') }}
+    union all
+    select * from {{ ref('int_cacheledger__break_advice') }}
+),
+
+scope_days as (
+    select
+        scope_key,
+        usage_date,
+        sum(input_cost_usd) as input_cost_usd,
+        sum(request_count) as request_count,
+        sum(total_input_tokens) as total_input_tokens
+    from {{ ref('int_cacheledger__workload_signs') }}
+    group by scope_key, usage_date
+),
+
+day_savings as (
+    select
+        scope_key,
+        action,
+        reason,
+        usage_date,
+        sum(savings_usd) as savings_usd
+    from savings
+    group by scope_key, action, reason, usage_date
+),
+
+days as (
+    select
+        reasons.scope_key,
+        reasons.action,
+        reasons.reason,
+        scope_days.usage_date,
+        scope_days.input_cost_usd,
+        scope_days.request_count,
+        scope_days.total_input_tokens,
+        coalesce(day_savings.savings_usd, 0) as savings_usd,
+        -- Half the share that makes the action worth taking.
+        case
+            when day_savings.savings_usd > 0
+                and day_savings.savings_usd * 200 >= scope_days.input_cost_usd * actions.least_percent
+                then scope_days.usage_date
+        end as bad_date
+    from reasons
+    inner join actions on reasons.action = actions.action
+    inner join scope_days on reasons.scope_key = scope_days.scope_key
+    left join day_savings
+        on reasons.scope_key = day_savings.scope_key
+        and reasons.action = day_savings.action
+        and reasons.reason = day_savings.reason
+        and scope_days.usage_date = day_savings.usage_date
+),
+
+spans as (
     select
         *,
-        guessed_expired_usd * 20 > coalesce(expired_usd, 0) as are_expiries_guessed,
-        ' of ' || {{ with_commas('request_count') }} || ' calls ' as of_all_calls,
-        {{ with_commas('expired_count') }} as expired_calls
-    from {{ ref('int_cacheledger__workloads') }}
+        usage_date between min(bad_date) over problem and max(bad_date) over problem as is_during,
+        usage_date > max(bad_date) over problem as is_after
+    from days
+    window problem as (partition by scope_key, action, reason)
+),
+
+problems as (
+    select
+        scope_key,
+        action,
+        reason,
+        sum(savings_usd) as savings_usd,
+        sum(input_cost_usd) filter (where is_during or is_after) as cost_since_usd,
+        count(bad_date) as bad_days,
+        count(*) filter (where is_during) as days_during,
+        sum(savings_usd) filter (where is_during) as savings_during_usd,
+        sum(input_cost_usd) filter (where is_during) as cost_during_usd,
+        sum(total_input_tokens) filter (where is_during) as tokens_during,
+        min(usage_date) filter (where is_after) as first_good_date,
+        count(*) filter (where is_after) as days_after,
+        sum(request_count) filter (where is_after) as calls_after,
+        sum(greatest(savings_usd, 0)) filter (where is_after) as savings_after_usd,
+        sum(total_input_tokens) filter (where is_after) as tokens_after
+    from spans
+    group by scope_key, action, reason
+    having count(bad_date) > 0
+),
+
+-- A problem has stopped once enough later traffic has passed without it. One that came on few days needs more days.
+judged as (
+    select
+        *,
+        coalesce(
+            days_after * bad_days >= 3 * (days_during - bad_days) + bad_days
+            and (bad_days > 1 or days_after >= 3 or savings_during_usd * 2 >= cost_during_usd)
+            and (calls_after >= 20 or days_after >= 7 or tokens_after >= tokens_during)
+            and {{ ratio('savings_after_usd', 'tokens_after') }} < 0.1 * {{ ratio('savings_during_usd', 'tokens_during') }},
+            false
+        ) as is_fixed
+    from problems
 )
 
 select
-    workload_key,
-    'use_long_ttl' as action,
-    long_ttl_savings_usd as savings_usd,
-    false as is_upper_bound,
-    expired_calls || of_all_calls || 'came after their cache had expired.' as evidence
-from workloads
-where expired_count > 0 and not are_expiries_guessed
-
-union all
-
-select
-    workload_key,
-    'use_long_ttl' as action,
-    expired_usd as savings_usd,
-    true as is_upper_bound,
-    'Judged by prompt lengths alone, ' || expired_calls || of_all_calls || 'came after their cache had expired.'
-        as evidence
-from workloads
-where are_expiries_guessed and long_ttl_savings_usd * 10 > input_cost_usd
-
-union all
-
-select
-    workload_key,
-    'keep_alive' as action,
-    keep_alive_savings_usd as savings_usd,
-    false as is_upper_bound,
-    'Pings would cost less than the writes that they replace; '
-    || expired_calls || of_all_calls || 'came after their cache had expired.' as evidence
-from workloads
--- A ready-made agent cannot ping.
-where agent is null and request_count > 1 and not are_expiries_guessed
-
-union all
-
-select
-    workload_key,
-    'use_short_ttl' as action,
-    short_ttl_savings_usd as savings_usd,
-    false as is_upper_bound,
-    'The long lifetime costs more in writes than it saves in reads.' as evidence
-from workloads
-where request_count > 1
-
-union all
-
-select
-    workload_key,
-    'disable_caching' as action,
-    loss_usd as savings_usd,
-    false as is_upper_bound,
-    {{ with_commas('cache_write_tokens') }} || ' tokens were written, and '
-    || {{ with_commas('cache_read_tokens') }} || ' read.' as evidence
-from workloads
--- Writes that are still open could yet repay a smaller loss.
-where loss_usd > open_usd
-
-union all
-
-select
-    workload_key,
-    'stabilize_prefix' as action,
-    changed_usd as savings_usd,
-    doubtful_changed_usd * 20 > changed_usd as is_upper_bound,
-    {{ with_commas('changed_count') }} || of_all_calls || 'missed a cache that was still alive.' as evidence
-from workloads
-where changed_count >= 2
-
-union all
-
-select
-    workload_key,
-    'warm_before_fan_out' as action,
-    concurrent_usd as savings_usd,
-    false as is_upper_bound,
-    {{ with_commas('concurrent_count') }} || of_all_calls || 'began before a parallel call had written their prefix.'
-        as evidence
-from workloads
-
-union all
-
-select
-    workload_key,
-    'enable_caching' as action,
-    caching_off_usd as savings_usd,
-    true as is_upper_bound,
-    {{ with_commas('caching_off_count') }} || of_all_calls || 'closely followed another and cached nothing.'
-        as evidence
-from workloads
-where not has_totals
-
-union all
-
-select
-    workload_key,
-    'enable_caching' as action,
-    cacheable_savings_usd + coalesce(caching_off_usd, 0) as savings_usd,
-    true as is_upper_bound,
-    'The provider''s report shows no cached tokens. Totals cannot show how much of each prompt repeats.' as evidence
-from workloads
-where has_totals and cache_read_tokens + cache_write_tokens = 0
-
-union all
-
-select
-    workload_key,
-    'reach_minimum' as action,
-    padded_savings_usd as savings_usd,
-    true as is_upper_bound,
-    {{ with_commas('below_minimum_count') }} || of_all_calls || 'were shorter than the model can cache.' as evidence
-from workloads
-
-union all
-
-select
-    workloads.workload_key,
-    'trim_baseline' as action,
-    workloads.trim_savings_usd as savings_usd,
-    true as is_upper_bound,
-    'The average call carries '
-    || {{ with_commas(quotient('workloads.baseline_tokens', 'workloads.conversation_call_count')) }}
-    || ' tokens of baseline; this prices ' || {{ with_commas('thresholds.trim_tokens') }} || ' fewer.' as evidence
-from workloads
-cross join thresholds
-where workloads.conversation_call_count > 1
-    and workloads.baseline_tokens >= workloads.conversation_call_count * thresholds.heavy_baseline_tokens
-
-union all
-
-select
-    workload_key,
-    'delete_idle_cache' as action,
-    idle_storage_usd as savings_usd,
-    -- A cache whose calls are not logged only looks idle.
-    coalesce(request_count, 0) = 0 as is_upper_bound,
-    'Storing explicit caches cost more than their reads saved.' as evidence
-from workloads
+    reasons.*,
+    actions.kind,
+    actions.summary,
+    case when judged.is_fixed then judged.savings_during_usd else judged.savings_usd end as savings_usd,
+    case when judged.is_fixed then judged.first_good_date end as fixed_on,
+    case
+        when judged.is_fixed
+            then {{ money(
+                'cast(cast(judged.savings_during_usd as double) * ' ~ ratio('judged.tokens_after', 'judged.tokens_during')
+                ~ ' as decimal(18, 4)) - judged.savings_after_usd'
+            ) }}
+    end as saved_since_usd
+from reasons
+inner join judged
+    on reasons.scope_key = judged.scope_key and reasons.action = judged.action and reasons.reason = judged.reason
+inner join actions on reasons.action = actions.action
+where
+    case
+        -- A few days on which an action would have paid a little are chance, and no problem that was fixed.
+        when judged.is_fixed
+            then judged.savings_during_usd >= 0.01
+                and judged.savings_during_usd * 100
+                >= judged.cost_during_usd * case when judged.bad_days >= 7 then actions.least_percent else 30 end
+        else judged.savings_usd >= 0.01 and judged.savings_usd * 100 >= judged.cost_since_usd * actions.least_percent
+    end

@@ -58,6 +58,8 @@ select
     calls.effort,
     calls.diagnosis,
     calls.explicit_cache,
+    calls.prompt_hash,
+    calls.called_tools,
     calls.tags,
     -- counts
     greatest(calls.uncached_tokens - coalesce(itemised.uncached_tokens, 0), 0) as uncached_tokens,

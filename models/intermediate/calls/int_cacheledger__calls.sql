@@ -1,3 +1,4 @@
+-- Most calls have one copy, and pass straight through. The others come merged.
 with
 
 calls as (
@@ -39,6 +40,8 @@ calls as (
         effort,
         diagnosis,
         explicit_cache,
+        prompt_hash,
+        called_tools,
         tags,
         uncached_tokens,
         read_tokens,
@@ -94,6 +97,8 @@ calls as (
         effort,
         diagnosis,
         explicit_cache,
+        prompt_hash,
+        called_tools,
         tags,
         uncached_tokens,
         read_tokens,

@@ -58,7 +58,8 @@ ranked as (
                 project asc, record_team asc, source_team asc, rule_tags asc, plan_source asc,
                 coverage_source asc, reported_tier asc, speed asc, reported_region asc, agent asc, thread asc,
                 conversation_id asc, follows asc, client_version asc, effort asc, diagnosis asc, explicit_cache asc,
-                tags asc, reported_cost_usd asc, ended_at asc, is_charged asc, is_rollup asc
+                tags asc, reported_cost_usd asc, ended_at asc, is_charged asc, is_rollup asc, prompt_hash asc,
+                called_tools asc
         ) as preference
     from identified
 ),
@@ -92,6 +93,8 @@ pooled as (
         min_by(effort, preference) filter (where effort is not null) as effort,
         min_by(diagnosis, preference) filter (where diagnosis is not null) as diagnosis,
         min_by(explicit_cache, preference) filter (where explicit_cache is not null) as explicit_cache,
+        min_by(prompt_hash, preference) filter (where prompt_hash is not null) as prompt_hash,
+        min_by(called_tools, preference) filter (where called_tools is not null) as called_tools,
         min_by(tags, preference) filter (where tags is not null) as tags,
         min_by(reported_cost_usd, preference) filter (where reported_cost_usd is not null) as reported_cost_usd,
         min_by(reported_cost_usd, preference) filter (where is_cost_billed) as billed_usd,
@@ -146,6 +149,8 @@ merged as (
         pooled.effort,
         pooled.diagnosis,
         pooled.explicit_cache,
+        pooled.prompt_hash,
+        pooled.called_tools,
         pooled.tags,
         -- The biller's charge outranks a client's estimate, whichever copy has the counts.
         coalesce(pooled.billed_usd, pooled.reported_cost_usd) as reported_cost_usd,

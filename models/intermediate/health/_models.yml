@@ -72,3 +72,19 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [issue, source, sku]
+
+  - name: int_cacheledger__break_alerts
+    description: >-
+      Each workload and day on which a kind of prefix break appears that it has not had for two weeks.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [alert_date, team, model, subject]
+
+  - name: int_cacheledger__key_issues
+    description: >-
+      Each workload whose prompts were fingerprinted under several keys on one day.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [source, workload]

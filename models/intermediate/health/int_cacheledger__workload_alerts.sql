@@ -93,3 +93,7 @@ where team = 'unassigned'
             where others.team != 'unassigned'
         )
     )
+
+union all
+
+select * from {{ ref('int_cacheledger__break_alerts') }}

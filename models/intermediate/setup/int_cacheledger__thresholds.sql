@@ -7,5 +7,8 @@ select
     max(amount) filter (where threshold = 'trim_tokens') as trim_tokens,
     max(amount) filter (where threshold = 'heavy_baseline_tokens') as heavy_baseline_tokens,
     max(amount) filter (where threshold = 'advice_days') as advice_days,
-    max(amount) filter (where threshold = 'resumed_percent') as resumed_percent
+    max(amount) filter (where threshold = 'resumed_percent') as resumed_percent,
+    max(amount) filter (where threshold = 'resumed_id_percent') as resumed_id_percent,
+    max(amount) filter (where threshold = 'stable_size') as stable_size,
+    max(amount) filter (where threshold = 'look_back_blocks') as look_back_blocks
 from {{ ref('cacheledger__thresholds') }}

@@ -80,3 +80,12 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [call_id]
+
+  - name: int_cacheledger__first_calls
+    description: >-
+      Each call that has no earlier call in its conversation, and that stands in a run of its sender's calls that read
+      nothing, or between two equal hits.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [call_id]

@@ -66,12 +66,10 @@ model_switches as (
     where is_switched_away or is_switched_to
 ),
 
-hits_and_misses as (
+with_misses as (
     select
         *,
-        case when read_tokens = 0 then at_ms end as unread_at_ms,
-        case when read_tokens > 0 and conversation_id is null then read_tokens end as hit_tokens,
-        case when read_tokens > 0 and conversation_id is null then at_ms end as hit_at_ms
+        case when read_tokens = 0 then at_ms end as unread_at_ms
     from calls
 ),
 
@@ -82,6 +80,7 @@ neighbours as (
         lag(at_ms) over stream - lag(at_ms, 2) over stream as previous_gap_ms,
         lag(end_tokens) over stream as previous_end_tokens,
         lag(read_tokens) over stream as previous_read_tokens,
+        lag(uncached_tokens) over stream as previous_uncached_tokens,
         lag(ttl_ms) over stream as previous_ttl_ms,
         lag(warm_up_ms) over stream as previous_warm_up_ms,
         case
@@ -96,12 +95,9 @@ neighbours as (
         lag(unread_at_ms) over stream - lag(unread_at_ms, 2) over stream as unread_further_back_ms,
         lead(unread_at_ms) over stream - unread_at_ms as unread_ahead_ms,
         lead(unread_at_ms, 2) over stream - lead(unread_at_ms) over stream as unread_further_ahead_ms,
-        {{ lag_known('hit_tokens') }} over stream as previous_hit_tokens,
-        {{ lead_known('hit_tokens') }} over stream as next_hit_tokens,
-        {{ lead_known('hit_at_ms') }} over stream - {{ lag_known('hit_at_ms') }} over stream as between_hits_ms,
         first_value(uncached_tokens + read_tokens + write_tokens) over so_far as opening_tokens,
         first_value(read_tokens) over so_far as opening_read_tokens
-    from hits_and_misses
+    from with_misses
     window
         stream as (partition by stream_key, cache_key order by at_ms, iteration, read_tokens, call_id),
         so_far as (stream rows unbounded preceding)
@@ -134,6 +130,8 @@ select
     runs.client_version,
     runs.diagnosis,
     runs.explicit_cache,
+    runs.prompt_hash,
+    runs.called_tools,
     runs.tags,
     runs.uncached_tokens,
     runs.read_tokens,
@@ -152,6 +150,7 @@ select
     runs.previous_warm_up_ms,
     runs.previous_end_tokens,
     runs.previous_read_tokens,
+    runs.previous_uncached_tokens,
     runs.changed_setting,
     case when runs.conversation_id is not null or runs.gap_ms <= runs.horizon_ms then runs.gap_ms end as gap_ms,
     -- A sibling of the previous call reads the same entry, which had to outlive that call's pause too.
@@ -161,11 +160,6 @@ select
             then runs.previous_gap_ms
     end as sibling_gap_ms,
     case when runs.unread_run_ms <= runs.horizon_ms then runs.unread_run_ms end as unread_run_ms,
-    -- Without ids, equal hits before and after a call show the prefix that it should have read.
-    case
-        when runs.previous_hit_tokens = runs.next_hit_tokens and runs.between_hits_ms <= runs.horizon_ms
-            then runs.previous_hit_tokens
-    end as steady_read_tokens,
     case when runs.conversation_id is not null and runs.ahead_ms <= runs.horizon_ms then runs.ahead_ms end as ahead_ms,
     case when runs.conversation_id is not null and runs.ahead_ms <= runs.horizon_ms then runs.next_read_tokens end
         as next_read_tokens,

@@ -5,14 +5,7 @@ calls as (
         *,
         read_tokens + write_tokens = 0 and (needs_opt_in or bills_writes or prompt_tokens < minimum_tokens)
             as is_uncached,
-        case when has_id then changed_setting end as setting,
-        case
-            when diagnosis in ('system_changed', 'messages_changed', 'input_changed') then 'prefix_changed'
-            when diagnosis = 'tools_changed' then 'tools_changed'
-            when diagnosis = 'model_changed' then 'model_switched'
-            when diagnosis = 'context_compacted' then 'compacted'
-            when diagnosis like '%_changed' then 'settings_changed'
-        end as diagnosed_cause
+        case when has_id then changed_setting end as setting
     from {{ ref('int_cacheledger__expected_reads') }}
 ),
 
@@ -20,9 +13,14 @@ causes as (
     select
         *,
         case
-            when miss_method is null or expected_tokens - read_tokens < granularity_tokens then null
-            -- A conversation's first call is no miss, unless a parallel call was writing the same prompt.
-            when has_id and miss_method = 'prefix_length' and not is_parallel then null
+            when miss_method is null then null
+            -- Fingerprints show a change even where a pause would have hidden it.
+            when break_kind = 'breakpoint_missing' and is_uncached then 'caching_off'
+            when break_kind in ('breakpoint_missing', 'look_back') then 'breakpoint_misplaced'
+            when break_kind in ('tool_order', 'tool_changed') then 'tools_changed'
+            when break_kind = 'parameter_changed' then 'settings_changed'
+            when break_kind is not null then 'prefix_changed'
+            when expected_tokens - read_tokens < granularity_tokens then null
             when is_uncached and idle_ms > lifetime_ms then null
             when follows = 'compaction' and coalesce(diagnosed_cause, '') in ('', 'prefix_changed') then 'compacted'
             when diagnosed_cause is not null then diagnosed_cause
@@ -35,11 +33,12 @@ causes as (
             when is_switch then 'model_switched'
             when expected_tokens < minimum_tokens then 'below_minimum'
             when setting is not null then 'settings_changed'
-            when is_parallel then 'concurrent'
+            when miss_method = 'fingerprint' then case when is_parallel_prompt then 'concurrent' else 'unexplained' end
+            when is_parallel or (is_in_burst and miss_method = 'prefix_length') then 'concurrent'
             when miss_method = 'conversation' and gap_ms < previous_warm_up_ms and read_tokens = previous_read_tokens
                 and not coalesce(unread_run_ms >= previous_warm_up_ms, false)
                 then 'concurrent'
-            when read_tokens > 0 or unread_run_ms <= 2 * lifetime_ms then 'prefix_changed'
+            when read_tokens > 0 or coalesce(sender_run_ms, unread_run_ms) <= 2 * lifetime_ms then 'prefix_changed'
             else 'unexplained'
         end as miss_cause
     from calls
@@ -48,14 +47,16 @@ causes as (
 select
     *,
     case when miss_cause is null then 0 else expected_tokens - read_tokens end as missed_tokens,
-    -- Without ids, prompts that never match may just be unrelated.
+    -- Where only lengths link two calls, their prompts may just be unrelated.
     case
-        when has_id or miss_cause is null or miss_method = 'neighbours' then false
-        when miss_method = 'prefix_length' then miss_cause not in ('expired', 'concurrent')
-        else true
+        when miss_cause is null then false
+        when miss_method = 'prefix_length' then miss_cause != 'expired' and not is_parallel
+        when miss_method = 'diagnosis' then previous_end_tokens is null
+        else miss_method in ('similar_length', 'sender')
     end as is_miss_a_bound,
     case
         when miss_cause is null then null
+        when break_kind is not null then break_kind
         when miss_cause = diagnosed_cause then 'provider: ' || diagnosis
         when miss_cause = 'settings_changed' then setting
         else miss_method
@@ -64,7 +65,14 @@ select
     case
         when miss_method is not null and idle_ms > lifetime_ms and not is_uncached and not is_switch
             and coalesce(follows, setting, diagnosed_cause) is null
-            then greatest(expected_tokens, read_tokens)
+            then greatest(
+                read_tokens,
+                -- A lifetime changes only what was cached.
+                least(
+                    case when is_fingerprinted then coalesce(left_tokens, 0) else expected_tokens end,
+                    read_tokens + write_tokens
+                )
+            )
         else read_tokens
     end as warm_tokens,
     -- How long the entry that it did read had lain idle. Zero where nothing shows.

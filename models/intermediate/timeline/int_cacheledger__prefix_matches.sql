@@ -97,7 +97,10 @@ within_horizon as (
         *,
         case when back_ms <= horizon_ms then back_ms end as previous_use_ms,
         case when ahead_ms <= horizon_ms then ahead_ms end as next_use_ms,
-        not is_read and needs_match and prefix_tokens = end_tokens and repeats_previous as is_repeated_write
+        not is_read and needs_match and prefix_tokens = end_tokens and repeats_previous as is_repeated_write,
+        at_ms - max(case when not coalesce(back_ms < previous_warm_up_ms, false) then at_ms end) over (
+            partition by cache_key, prefix_tokens order by at_ms, is_read, call_id rows unbounded preceding
+        ) as burst_ms
     from neighbours
 ),
 
@@ -133,6 +136,9 @@ findings as (
         -- Parallel calls are followed by reads. Prompts of one length that nobody ever reads are not.
         is_repeated_write and not follows_read and previous_use_ms < previous_warm_up_ms and next_read_ms <= ttl_ms
             as is_parallel,
+        -- Without such a read, a short burst may still have been parallel calls.
+        is_repeated_write and not follows_read and previous_use_ms <= 1000 and burst_ms < previous_warm_up_ms
+            as is_in_burst,
         is_read and needs_match and not follows_read and previous_use_ms is not null as extends_write,
         is_read and is_first and not coalesce(previous_use_ms <= coalesce(previous_ttl_ms, ttl_ms), false)
             as is_unexplained_read
@@ -148,6 +154,7 @@ findings as (
         null as rewrite_idle_ms,
         shared_idle_ms,
         null as is_parallel,
+        null as is_in_burst,
         null as extends_write,
         null as is_unexplained_read
     from opening_ages
@@ -165,6 +172,7 @@ matches as (
         max(rewrite_idle_ms) as rewrite_idle_ms,
         max(shared_idle_ms) as shared_idle_ms,
         coalesce(bool_or(is_parallel), false) as is_parallel,
+        coalesce(bool_or(is_in_burst), false) as is_in_burst,
         coalesce(bool_or(extends_write), false) as extends_write,
         coalesce(bool_or(is_unexplained_read), false) as is_unexplained_read
     from findings

@@ -1,5 +1,5 @@
 -- Such a call matches nothing exactly. What shows is a growing chain of calls that stops, and then a large write a
--- little longer than its end. That is a guess, so these misses are upper bounds.
+-- little longer than its end. An agent that resumes under a new id looks the same. That is a guess, so these misses are upper bounds.
 {{ config(materialized='incremental', pre_hook='{{ delete_changed_rows() }}') }}
 
 with
@@ -34,13 +34,22 @@ writes as (
         labels.cache_key,
         labels.short_ttl_ms,
         labels.long_ttl_ms,
-        coalesce(matches.extends_write and matches.matched_tokens is null, false) as is_chain_end,
-        not coalesce(matches.extends_write, false) and calls.write_tokens > calls.read_tokens as is_restart
+        calls.conversation_id is not null as has_id,
+        case
+            when calls.conversation_id is not null then calls.gap_ms is not null and calls.ahead_ms is null
+            else coalesce(matches.extends_write and matches.matched_tokens is null, false)
+        end as is_chain_end,
+        calls.write_tokens > calls.read_tokens and case
+            -- A first prompt of the usual size is a new conversation.
+            when calls.conversation_id is not null
+                then calls.gap_ms is null and calls.write_tokens >= (select thresholds.heavy_baseline_tokens from thresholds)
+            else not coalesce(matches.extends_write, false)
+        end as is_restart
     from calls
     inner join labels on calls.label_set_id = labels.label_set_id
     left join matches on calls.call_id = matches.call_id and matches.extends_write
-    where calls.conversation_id is null
-        and calls.ttl_ms < labels.long_ttl_ms
+    where (calls.ttl_ms < labels.long_ttl_ms or (calls.conversation_id is not null and calls.ttl_ms = labels.long_ttl_ms))
+        and calls.prompt_hash is null
         and labels.has_timeline
         and calls.started_at >= {{ built_until() }} - (select thresholds.horizon from thresholds)
 ),
@@ -84,9 +93,13 @@ resumed as (
         on restarts.cache_key = ends.cache_key
         and restarts.period = ends.period
         and restarts.tried_number = ends.end_number
+    cross join thresholds
     where ends.is_chain_end
-        and restarts.at_ms - ends.at_ms between ends.short_ttl_ms + 1 and ends.long_ttl_ms
-        and ends.end_tokens * 100 >= restarts.end_tokens * (select thresholds.resumed_percent from thresholds)
+        and restarts.has_id = ends.has_id
+        and restarts.at_ms - ends.at_ms
+        between case when ends.has_id then 1 else ends.short_ttl_ms + 1 end and ends.long_ttl_ms
+        and ends.end_tokens * 100
+        >= restarts.end_tokens * case when ends.has_id then thresholds.resumed_id_percent else thresholds.resumed_percent end
     group by restarts.call_id, restarts.started_at
 ),
 

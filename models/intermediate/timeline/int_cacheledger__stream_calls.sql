@@ -39,6 +39,8 @@ select
     timed.effort,
     timed.diagnosis,
     timed.explicit_cache,
+    timed.prompt_hash,
+    timed.called_tools,
     timed.tags,
     timed.uncached_tokens,
     timed.read_tokens,

@@ -29,6 +29,8 @@ joined as (
         matches.rewrite_idle_ms,
         matches.shared_idle_ms,
         coalesce(matches.is_parallel, false) as is_parallel,
+        coalesce(matches.is_in_burst, false) as is_in_burst,
+        coalesce(matches.extends_write, false) as extends_write,
         spans.spanned_tokens,
         case
             when spans.read_idle_ms is null or matches.read_idle_ms > spans.read_idle_ms then matches.read_idle_ms

@@ -100,3 +100,20 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [conversation_id, label_set_id, team, cost_basis, priced_by, rate_id]
+
+  - name: int_cacheledger__priced_prompts
+    description: >-
+      Each call whose prompt has a fingerprint, with its rates and what any break cost.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [call_id]
+
+  - name: int_cacheledger__section_costs
+    description: >-
+      What each distinct section of a prompt cost to carry, by day, owner, rate and tools called.
+    data_tests:
+      - cacheledger.unique_key:
+          arguments:
+            key: [usage_date, label_set_id, team, cost_basis, part_kind, section_hash, called_tools, priced_by, input_rate,
+                  read_rate, write_rate, long_write_rate]

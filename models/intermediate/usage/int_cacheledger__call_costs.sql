@@ -33,6 +33,7 @@ joined as (
         labels.has_timeline,
         labels.bills_writes,
         labels.can_keep_alive,
+        labels.short_ttl_ms,
         labels.long_ttl_ms,
         labels.minimum_tokens,
         labels.is_cost_billed,

@@ -15,11 +15,28 @@ size_bands as (
     group by min_prompt_tokens
 ),
 
+-- So do cached prefixes, wherever any model's minimum lies.
+minimum_bands as (
+    select
+        minimum_tokens as least_tokens,
+        lead(minimum_tokens, 1, 9000000000000000000) over (order by minimum_tokens) as end_tokens
+    from (
+        select cast(minimum_tokens as bigint) as minimum_tokens from {{ ref('cacheledger__catalog_models') }}
+        where minimum_tokens is not null
+        union distinct
+        select 0
+    ) as minimums
+),
+
 -- No more is absorbed than the stalest parent had.
 absorbed as (
     select coalesce(max(change_id), 0) as change_id from {{ ref('int_cacheledger__spanning_reads') }}
     union all
     select coalesce(max(change_id), 0) from {{ ref('int_cacheledger__resumed_calls') }}
+    union all
+    select coalesce(max(change_id), 0) from {{ ref('int_cacheledger__first_calls') }}
+    union all
+    select coalesce(max(change_id), 0) from {{ ref('int_cacheledger__prompt_findings') }}
     union all
     select coalesce(max(change_id), 0) from {{ ref('int_cacheledger__teams') }}
     union all
@@ -32,7 +49,8 @@ select
     {{ hash_key([
         'calls.span', 'calls.usage_date', 'calls.label_set_id', 'calls.client_version', 'calls.priced_by',
         'calls.rate_id', 'calls.waste_reason', 'calls.miss_cause', 'calls.is_miss_a_bound', 'calls.hides_lifetime',
-        'calls.states_own_cost', 'size_bands.least_prompt_tokens'
+        'calls.states_own_cost', 'size_bands.least_prompt_tokens', 'minimum_bands.least_tokens',
+        'calls.is_fingerprinted', 'calls.sign'
     ]) }} as total_key,
     calls.span,
     calls.usage_date,
@@ -48,6 +66,9 @@ select
     calls.hides_lifetime,
     calls.states_own_cost,
     size_bands.least_prompt_tokens,
+    minimum_bands.least_tokens as least_cacheable_tokens,
+    calls.is_fingerprinted,
+    calls.sign,
     max(calls.started_at) as started_at,
     count(*) as request_count,
     count(calls.baseline_tokens) as conversation_call_count,
@@ -85,12 +106,24 @@ select
     cast(sum(calls.long_ttl_reads) as bigint) as long_ttl_reads,
     cast(sum(calls.keep_alive_reads) as bigint) as keep_alive_reads,
     cast(sum(calls.ping_tokens) as bigint) as ping_tokens,
+    cast(sum(calls.achievable_tokens) as bigint) as achievable_tokens,
+    cast(sum(calls.cacheable_tokens) as bigint) as cacheable_tokens,
+    cast(sum(calls.reads_in_5_minutes) as bigint) as reads_in_5_minutes,
+    cast(sum(calls.reads_in_30_minutes) as bigint) as reads_in_30_minutes,
+    cast(sum(calls.reads_in_an_hour) as bigint) as reads_in_an_hour,
+    cast(sum(calls.resent_tokens) as bigint) as resent_tokens,
+    count(*) filter (where calls.resent_tokens > 0) as resent_count,
+    count(*) filter (where calls.follows_a_pause) as paused_count,
+    count(*) filter (where calls.miss_cause = calls.diagnosed_cause) as diagnosed_count,
+    min(calls.diagnosis) filter (where calls.miss_cause = calls.diagnosed_cause) as diagnosis,
     (select min(absorbed.change_id) from absorbed) as change_id
 from calls
 left join size_bands
     on calls.prompt_tokens >= size_bands.least_prompt_tokens and calls.prompt_tokens < size_bands.end_prompt_tokens
+left join minimum_bands
+    on calls.cacheable_tokens >= minimum_bands.least_tokens and calls.cacheable_tokens < minimum_bands.end_tokens
 where calls.started_at > {{ built_until() }}
 group by
     calls.span, calls.usage_date, calls.label_set_id, calls.client_version, calls.team, calls.cost_basis,
     calls.priced_by, calls.rate_id, calls.waste_reason, calls.miss_cause, calls.is_miss_a_bound, calls.hides_lifetime,
-    calls.states_own_cost, size_bands.least_prompt_tokens
+    calls.states_own_cost, size_bands.least_prompt_tokens, minimum_bands.least_tokens, calls.is_fingerprinted, calls.sign

@@ -31,5 +31,34 @@ select
         else {{ replayed_reads('coalesce(long_ttl_ms, 0)') }}
     end as long_ttl_reads,
     (read_tokens + write_tokens) * least(most_pings, {{ quotient('greatest(pinged_ms - 1, 0)', 'ping_period_ms') }})
-        as ping_tokens
+        as ping_tokens,
+    -- The same calls in another model's cache, for fct_model_comparison.
+    case when read_tokens + write_tokens > 0 or not needs_opt_in then end_tokens else 0 end as cacheable_tokens,
+    {{ replayed_reads(300000) }} as reads_in_5_minutes,
+    {{ replayed_reads(1800000) }} as reads_in_30_minutes,
+    {{ replayed_reads(3600000) }} as reads_in_an_hour,
+    -- Signs in the counts, which advice weighs where it has no fingerprints.
+    case
+        when miss_method = 'sender'
+            and 3 * least(end_tokens, sender_end_tokens) < 2 * greatest(end_tokens, sender_end_tokens)
+            then 'unlike_length'
+        when miss_method = 'conversation' and miss_cause = 'prefix_changed' and read_tokens > 0 and needs_opt_in
+            and end_tokens - previous_end_tokens >= 2000
+            then 'large_step'
+        when miss_cause = 'expired' and end_tokens > expected_tokens then 'grown_and_expired'
+        when miss_cause is not null or read_tokens + write_tokens = 0 then null
+        when read_tokens > 0 and (
+            write_tokens = 0 or extends_write or (has_id and gap_ms is not null)
+        )
+            then 'whole_hit'
+        when has_id and ahead_ms is not null then null
+        when write_tokens < 1024 then 'small_start'
+        when read_tokens > 0 then 'large_start'
+    end as sign,
+    case
+        when needs_opt_in and read_tokens > 0 and gap_ms <= lifetime_ms and uncached_tokens > previous_uncached_tokens
+            then previous_uncached_tokens
+        else 0
+    end as resent_tokens,
+    warm_tokens > read_tokens or (read_tokens > 0 and gap_ms > short_ttl_ms) as follows_a_pause
 from calls

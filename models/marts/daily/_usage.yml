@@ -55,6 +55,11 @@ models:
       - {name: idle_storage_usd, data_type: "decimal(38,14)", description: '{{ doc("idle_storage_usd") }}'}
       - {name: missed_tokens, data_type: bigint, description: '{{ doc("missed_tokens") }}'}
       - {name: rebuild_cost_usd, data_type: "decimal(38,14)", description: '{{ doc("rebuild_cost_usd") }}'}
+      - name: achievable_read_tokens
+        data_type: bigint
+        description: >-
+          What the same prompts could have read had none of them broken its prefix, with today's lifetimes. Null
+          without fingerprints.
       - {name: is_estimate, data_type: boolean, description: '{{ doc("is_estimate") }}'}
       - {name: has_estimated_tokens, data_type: boolean, description: '{{ doc("has_estimated_tokens") }}'}
 

@@ -56,6 +56,7 @@ select
     sum(coalesce(usage.idle_storage_usd, 0 * usage.storage_cost_usd)) as idle_storage_usd,
     cast(sum(usage.missed_tokens) as bigint) as missed_tokens,
     sum(usage.rebuild_cost_usd) as rebuild_cost_usd,
+    cast(sum(usage.cache_read_tokens) + sum(usage.achievable_tokens) as bigint) as achievable_read_tokens,
     bool_or(usage.is_estimate) as is_estimate,
     bool_or(usage.origin = 'bill') as has_estimated_tokens
 from usage

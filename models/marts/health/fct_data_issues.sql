@@ -73,6 +73,16 @@ findings as (
     from {{ ref('int_cacheledger__cost_gaps') }}
     union all
     select
+        'fingerprint_keys_differ' as issue,
+        source,
+        workload as subject,
+        first_date,
+        last_date,
+        record_count,
+        null as tokens
+    from {{ ref('int_cacheledger__key_issues') }}
+    union all
+    select
         'calls_merged' as issue,
         twins.source,
         'also in ' || twins.original_source as subject,

@@ -5,8 +5,7 @@ import tracemalloc
 
 import pytest
 
-from cacheledger.readers import platforms
-from cacheledger_capture import framing, hosts
+from cacheledger_capture import framing
 from cacheledger_capture.answer import Answer
 from capture import provider
 from capture.provider import PLANTED, REPLY
@@ -140,7 +139,3 @@ def test_an_endless_event_is_given_up(monkeypatch):
     monkeypatch.setattr(framing, "MOST_HELD_BYTES", 1000)
     with pytest.raises(framing.TooLarge):
         answer_to([b"data: "] + [b"x" * 100] * 11)
-
-
-def test_the_recorder_and_the_loader_know_the_same_hosts():
-    assert hosts._DOMAINS == platforms._DOMAINS

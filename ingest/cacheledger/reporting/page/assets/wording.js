@@ -66,6 +66,7 @@ const WASTE_REASONS = {
 const MISS_CAUSES = {
   expired: "The cache had expired",
   prefix_changed: "The start of the prompt changed",
+  breakpoint_misplaced: "No breakpoint could find the entry",
   tools_changed: "The tools changed",
   settings_changed: "A setting changed",
   model_switched: "The model was switched",

@@ -1,0 +1,131 @@
+{{ config(materialized='table') }}
+
+with
+
+candidates as (
+    select * from {{ ref('int_cacheledger__advice_candidates') }}
+),
+
+scopes as (
+    select * from {{ ref('int_cacheledger__advice_scopes') }}
+),
+
+remedies as (
+    select * from {{ ref('cacheledger__action_remedies') }}
+),
+
+thresholds as (
+    select * from {{ ref('int_cacheledger__thresholds') }}
+),
+
+-- An action that this agent or provider does not offer has no remedy, and is not advised.
+offered as (
+    select
+        candidates.*,
+        remedies.remedy as usual_remedy,
+        row_number() over (
+            partition by candidates.scope_key, candidates.action
+            order by
+                candidates.fixed_on is null desc, candidates.is_upper_bound asc, candidates.reason = 'breaks' desc,
+                candidates.savings_usd desc, candidates.reason asc, remedies.applies_to = scopes.dialect desc
+        ) as rank_in_action
+    from candidates
+    inner join scopes on candidates.scope_key = scopes.scope_key
+    inner join remedies
+        on candidates.action = remedies.action
+        and remedies.applies_to in (scopes.dialect, case when scopes.agent is null then 'any' else 'any_agent' end)
+),
+
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by scope_key, kind, fixed_on is null order by savings_usd desc, action asc
+        ) as rank_in_kind
+    from offered
+    where rank_in_action = 1
+),
+
+-- A scope has one caching policy. Cheaper writes and fewer writes save on the same tokens, so when a policy offers
+-- the first, it and the repairs are alternatives, and the better side stays.
+rivals as (
+    select
+        *,
+        sum(case when kind = 'repair' and not is_upper_bound then savings_usd else 0 end) over same_scope
+            as sure_repairs_usd,
+        max(case when kind = 'repair' then savings_usd else 0 end) over same_scope as best_repair_usd,
+        sum(case when action in ('use_short_ttl', 'disable_caching') then savings_usd else 0 end) over same_scope
+            as cheaper_writes_usd
+    from ranked
+    where kind != 'policy' or rank_in_kind = 1
+    window same_scope as (partition by scope_key, fixed_on is null)
+),
+
+chosen as (
+    select * from rivals
+    where
+        case
+            when action = 'disable_caching' then cheaper_writes_usd > greatest(sure_repairs_usd, best_repair_usd)
+            when action = 'use_short_ttl' then cheaper_writes_usd > sure_repairs_usd
+            when kind = 'repair' and not is_upper_bound then sure_repairs_usd >= cheaper_writes_usd
+            else true
+        end
+)
+
+select
+    chosen.scope_key,
+    row_number() over (
+        order by
+            chosen.fixed_on is null desc, chosen.savings_usd desc, scopes.team asc, scopes.platform asc,
+            scopes.model asc, scopes.cost_basis asc, scopes.workload asc, chosen.action asc
+    ) as rank,
+    scopes.team,
+    scopes.provider,
+    scopes.platform,
+    scopes.model,
+    scopes.cost_basis,
+    scopes.workload,
+    scopes.input_cost_usd,
+    scopes.period_start,
+    scopes.period_end,
+    chosen.action,
+    chosen.reason,
+    chosen.summary,
+    chosen.savings_usd,
+    chosen.is_upper_bound,
+    chosen.fixed_on,
+    chosen.saved_since_usd,
+    chosen.break_kind,
+    chosen.break_at,
+    chosen.break_detail,
+    chosen.evidence,
+    replace(replace(replace(
+        case
+            when chosen.remedy is null or scopes.agent is not null then chosen.usual_remedy
+            when chosen.action = 'stabilize_prefix' then chosen.remedy
+            else chosen.remedy || ' ' || markers.remedy
+        end
+        || case
+            when chosen.is_upper_bound and chosen.break_kind is null and chosen.kind != 'other'
+                then coalesce(' ' || checks.remedy, '')
+            else ''
+        end,
+        '{minimum}', {{ with_commas('scopes.minimum_tokens') }}
+    ),
+    '{pings}', cast(coalesce(scopes.most_pings, 0) as varchar)),
+    '{seconds}', {{ with_commas(quotient('coalesce(scopes.short_ttl_ms, 0) - thresholds.ping_margin_ms', 1000)) }})
+        as remedy
+from chosen
+inner join scopes on chosen.scope_key = scopes.scope_key
+cross join thresholds
+left join remedies as markers
+    on markers.action = 'mark'
+    and markers.applies_to = case when scopes.dialect = 'automatic' then 'any' else scopes.dialect end
+left join remedies as checks
+    on checks.action = 'find_out'
+    and checks.applies_to = case
+        when scopes.agent is not null then 'any_agent'
+        -- Only the makers' own APIs have diagnostics.
+        when scopes.dialect = scopes.platform then scopes.dialect
+        else 'any'
+    end

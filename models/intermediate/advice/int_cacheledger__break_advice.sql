@@ -1,0 +1,135 @@
+with
+
+breaks as (
+    select * from {{ ref('int_cacheledger__break_savings') }}
+),
+
+scopes as (
+    select * from {{ ref('int_cacheledger__advice_scopes') }}
+),
+
+kinds as (
+    select * from {{ ref('cacheledger__break_kinds') }}
+),
+
+recurring_kinds as (
+    select
+        breaks.scope_key,
+        breaks.action,
+        breaks.break_kind,
+        sum(breaks.break_count) as break_count,
+        sum(breaks.most_savings_usd) as most_savings_usd
+    from breaks
+    inner join kinds on breaks.break_kind = kinds.break_kind
+    group by breaks.scope_key, breaks.action, breaks.break_kind
+    having sum(breaks.recurrence_count) >= min(kinds.least_recurrences)
+),
+
+places as (
+    select
+        breaks.scope_key,
+        breaks.action,
+        breaks.break_kind,
+        breaks.break_at,
+        breaks.break_detail,
+        breaks.value_kind,
+        min(recurring_kinds.break_count) as kind_count,
+        {{ quotient('sum(breaks.following_tokens)', 'sum(breaks.break_count)') }} as following_tokens,
+        {{ quotient('sum(breaks.lost_tokens)', 'sum(breaks.break_count)') }} as lost_tokens,
+        row_number() over (
+            partition by breaks.scope_key, breaks.action
+            order by
+                min(recurring_kinds.most_savings_usd) desc, sum(breaks.most_savings_usd) desc, breaks.break_kind asc,
+                breaks.break_at asc, breaks.break_detail asc, breaks.value_kind asc
+        ) as place_rank
+    from breaks
+    inner join recurring_kinds
+        on breaks.scope_key = recurring_kinds.scope_key
+        and breaks.action = recurring_kinds.action
+        and breaks.break_kind = recurring_kinds.break_kind
+    group by breaks.scope_key, breaks.action, breaks.break_kind, breaks.break_at, breaks.break_detail, breaks.value_kind
+),
+
+totals as (
+    select
+        scope_key,
+        action,
+        sum(break_count) as break_count,
+        sum(unlinked_rewrite_count) > 0 as lacks_ids,
+        sum(most_savings_usd) as most_savings_usd,
+        sum(most_savings_usd) filter (where obstacle = 'pause') as paused_usd,
+        sum(most_savings_usd) filter (where obstacle = 'parallel') as parallel_usd,
+        sum(most_savings_usd) filter (where obstacle = 'another_break') as twice_broken_usd,
+        sum(most_savings_usd) filter (where obstacle = 'no_entry') as unmarked_usd
+    from breaks
+    group by scope_key, action
+),
+
+-- The dearest place stands for the rest.
+described as (
+    select
+        places.scope_key,
+        places.action,
+        places.break_kind,
+        places.break_at,
+        places.break_detail,
+        totals.lacks_ids,
+        replace(replace(replace(replace(replace(
+            kinds.finding,
+            '{Place}',
+            case
+                when places.break_detail like 'line%' then 'L' || substr(places.break_detail, 2) || ' of ' || places.break_at
+                when places.break_kind = 'look_back' then places.break_at
+                else coalesce('The tool ' || places.break_detail || ' at ', '') || places.break_at
+            end
+        ),
+        '{value}', case places.value_kind when 'time' then 'a time' when 'id' then 'an id' else 'a number' end),
+        '{calls}',
+        case
+            when places.kind_count + 1 >= scopes.fingerprinted_count then 'every call'
+            else {{ with_commas('places.kind_count') }} || ' of ' || {{ with_commas('scopes.request_count') }} || ' calls'
+        end),
+        '{following}', {{ with_commas('round(places.following_tokens, -1)') }}),
+        '{lost}', {{ with_commas('round(places.lost_tokens, -1)') }})
+        || case
+            when totals.break_count - places.kind_count > 0.1 * totals.break_count
+                then ' ' || {{ with_commas('totals.break_count - places.kind_count') }}
+                    || ' more calls broke in other ways, which the saving includes.'
+            else ''
+        end
+        || case
+            when 10 * totals.twice_broken_usd > totals.most_savings_usd
+                then ' Something later in the prompt changes too, and has to be mended as well.'
+            when 10 * totals.parallel_usd > totals.most_savings_usd
+                then ' Many of these calls start together, so they also need one call to go first.'
+            when 10 * totals.paused_usd > totals.most_savings_usd
+                then ' Many come after a pause, so they also need a cache that lasts longer.'
+            when 10 * totals.unmarked_usd > totals.most_savings_usd and scopes.dialect = 'automatic'
+                then ' This provider does not promise to read a stable prefix.'
+            when 10 * totals.unmarked_usd > totals.most_savings_usd
+                then ' The stable text also needs a breakpoint at its end.'
+            else ''
+        end as evidence,
+        replace(kinds.remedy, '{place}', places.break_at) as remedy
+    from places
+    inner join totals on places.scope_key = totals.scope_key and places.action = totals.action
+    inner join scopes on places.scope_key = scopes.scope_key
+    inner join kinds on places.break_kind = kinds.break_kind
+    where places.place_rank = 1
+)
+
+select
+    described.scope_key,
+    described.action,
+    figures.reason,
+    figures.reason = 'breaks_and_more' or described.lacks_ids as is_upper_bound,
+    described.evidence || case
+        when described.lacks_ids then ' Log conversation_id to learn what the longer prompts would cost.'
+        else ''
+    end as evidence,
+    described.remedy,
+    described.break_kind,
+    described.break_at,
+    described.break_detail
+from described
+cross join (values ('breaks'), ('breaks_and_more')) as figures (reason)

@@ -1,0 +1,94 @@
+-- Turns form a tree, and each was brought by the first prompt that held it. So the turns that a prompt brought show
+-- where it left the histories before it, and those that were also seen elsewhere show that it rewrote one.
+{{ config(materialized='table') }}
+
+with
+
+turns as (
+    select * from {{ ref('stg_cacheledger__prompt_turns') }}
+),
+
+siblings as (
+    select
+        turn_hash,
+        lag(last_turn_hash) over elder as last_turn_hash,
+        sorted_hash = lag(sorted_hash) over elder as is_reordered,
+        masked_hash = lag(masked_hash) over elder as is_alike
+    from turns
+    where parent_hash in (select forks.parent_hash from turns as forks group by forks.parent_hash having count(*) > 1)
+    window elder as (partition by parent_hash order by seen_at, turn_hash)
+),
+
+recurrences as (
+    select
+        turn_hash,
+        nullif(lag(last_turn_hash) over elder, last_turn_hash) as last_turn_hash,
+        lag(position) over elder - position as dropped_turns
+    from turns
+    where pair_hash in (select pairs.pair_hash from turns as pairs group by pairs.pair_hash having count(*) > 1)
+    window elder as (partition by pair_hash order by seen_at, position, turn_hash)
+),
+
+brought as (
+    select
+        turns.*,
+        recurrences.last_turn_hash as earlier_hash,
+        recurrences.dropped_turns,
+        case when recurrences.last_turn_hash is not null and turns.position > 0 then turns.position end as kept_position
+    from turns
+    left join recurrences on turns.turn_hash = recurrences.turn_hash
+),
+
+branches as (
+    select
+        last_turn_hash,
+        min_by(turn_hash, position) as first_turn_hash,
+        max(position) as last_position,
+        max(case when is_reply then position end) as last_reply_position,
+        max(kept_position) as kept_position,
+        max_by(end_offset, kept_position) as kept_end,
+        max_by(earlier_hash, kept_position) as earlier_hash,
+        max_by(dropped_turns, kept_position) as dropped_turns
+    from brought
+    group by last_turn_hash
+),
+
+forks as (
+    select
+        branches.*,
+        first_turn.parent_hash as fork_hash,
+        first_turn.position as first_position,
+        first_turn.path as first_path,
+        first_turn.end_offset - first_turn.size as fork_size,
+        first_turn.end_offset as first_end,
+        siblings.is_reordered,
+        siblings.is_alike,
+        siblings.last_turn_hash is not null and first_turn.position > 0 as has_sibling,
+        -- A question that was already answered has changed. A new question, or a new answer, is no edit.
+        case
+            when first_turn.position > 0 and not first_turn.is_reply
+                and branches.last_reply_position > first_turn.position
+                then siblings.last_turn_hash
+        end as answered_hash
+    from branches
+    inner join turns as first_turn on branches.first_turn_hash = first_turn.turn_hash
+    left join siblings on branches.first_turn_hash = siblings.turn_hash
+)
+
+select
+    last_turn_hash,
+    fork_hash,
+    fork_size,
+    first_path,
+    coalesce(earlier_hash, answered_hash) as rewritten_hash,
+    coalesce(kept_end, first_end) as kept_end,
+    -- Stock phrases recur by chance, so a plain continuation is tried first unless the signs are strong.
+    has_sibling or coalesce(first_position = 0 and kept_position between 1 and last_position - 1, false)
+        as is_clearly_rewritten,
+    case
+        when dropped_turns > 0 then 'history_trimmed'
+        when is_reordered then 'key_order'
+        when is_alike then 'volatile_value'
+        else 'history_edited'
+    end as rewrite_kind
+from forks

@@ -1,0 +1,5 @@
+select
+    masked_hash,
+    min(pieces) as pieces
+from {{ source('cacheledger', 'prompt_texts') }}
+group by masked_hash

@@ -1,0 +1,21 @@
+select distinct
+    prompt_hash,
+    key_id,
+    tools_hash,
+    system_hash,
+    settings_hash,
+    opening_hash,
+    last_turn_hash,
+    tools_end,
+    system_end,
+    opening_end,
+    size,
+    block_count,
+    last_path,
+    breakpoints,
+    is_long_lived,
+    is_explicit_only,
+    loose_head_hash,
+    middle_hash,
+    lead_hash
+from {{ source('cacheledger', 'prompts') }}

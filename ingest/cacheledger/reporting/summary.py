@@ -4,8 +4,8 @@ from click import style
 from duckdb import DuckDBPyConnection
 
 from cacheledger.reporting import report
-from cacheledger.reporting.chargeback import describe_adjustments
 from cacheledger.reporting.advice import open_fixes, workload, worth
+from cacheledger.reporting.chargeback import describe_adjustments
 from cacheledger.reporting.figures import count, dollars, percent
 from cacheledger.reporting.output import Row, query
 from cacheledger.reporting.slices import Filters

@@ -17,6 +17,7 @@ from cacheledger.files.times import DAY_AND_MONTH, parse_time
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"), True)
 _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "falsch", "faux", "falso"), False)
 _SEPARATED_DIGITS = re.compile(r"\d[-/.,] ?\d")
+_WITH_A_POINT = re.compile(r"([1-9][0-9]{0,2}\.[0-9]{3})|[0-9]+\.[0-9]+")
 _NAMED_DAY = r"(20\d\d)[-_]?(1[0-2]|0?[1-9])[-_]?(3[01]|[12]\d|0?[1-9])"
 _NAMED_RANGE = re.compile(rf"(?<!\d){_NAMED_DAY}[-_ ]+(?:to[-_ ]+)?{_NAMED_DAY}(?!\d)")
 _NAMED_MONTH = re.compile(r"(?<!\d)(20\d\d)[-_](1[0-2]|0?[1-9])(?![-_]?\d)")
@@ -132,6 +133,8 @@ class Cells:
 
 
 def _marks(cell: str) -> set[str]:
+    if plain := _WITH_A_POINT.fullmatch(cell):  # nearly all of a large export's cells, so worth a short cut
+        return set() if plain[1] else {"."}
     return set(found) if len(found := readings(cell.rstrip("% "))) == 1 else set()
 
 

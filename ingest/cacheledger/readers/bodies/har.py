@@ -98,4 +98,4 @@ def _is_archive(record: Json) -> bool:
     return isinstance(record["log"]["entries"], list) and "version" in record["log"]
 
 
-READER = Reader("har", "a HAR capture", 2, lambda file: file.looks_like(_is_archive), _read)
+READER = Reader("har", "a HAR capture", 3, lambda file: file.looks_like(_is_archive), _read)

@@ -82,4 +82,4 @@ def _is_from_claude_code(file: InputFile) -> bool:
 CLAUDE_CODE_READER = Reader(
     "claude_code_otel", "Claude Code's OpenTelemetry events", 3, _is_from_claude_code, _read
 )
-SPANS_READER = Reader("otlp", "OpenTelemetry GenAI spans", 3, _is_export, _read)
+SPANS_READER = Reader("otlp", "OpenTelemetry GenAI spans", 4, _is_export, _read)

@@ -6,7 +6,9 @@ import shlex
 from cacheledger.errors import UserError
 
 _ADDRESS = re.compile(r"([a-z][a-z0-9+]+):/+(?:[^/@]*@)?([^?#]*)", re.IGNORECASE)  # without its credentials
-_DUMP = "psql -d DATABASE -c '\\copy \"LiteLLM_SpendLogs\" to exports/litellm.csv csv header'"
+_DUMP = (
+    "mkdir -p exports; psql -d DATABASE -c '\\copy \"LiteLLM_SpendLogs\" to exports/litellm.csv csv header'"
+)
 
 
 def refuse_address(path: str, place: str = "") -> None:
@@ -14,9 +16,10 @@ def refuse_address(path: str, place: str = "") -> None:
     if not (parts := _ADDRESS.match(path)):
         return
     scheme, rest = parts[1].lower(), parts[2]
+    page = "docs/sources.md" if scheme.startswith("postgres") else "docs/cloud-bills.md"
     raise UserError(
         f"{place}{scheme}://{rest} is an address, and cacheledger reads only local files. Fetch it first:\n"
-        f"    {_command(scheme, rest)}\nThen load exports/. docs/cloud-bills.md shows how to schedule that."
+        f"    {_command(scheme, rest)}\nThen load exports/. {page} shows how to schedule that."
     )
 
 

@@ -14,7 +14,7 @@ labels as (
     select * from {{ ref('int_cacheledger__label_sets') }}
 ),
 
-reporters as (
+reported_keys as (
     select distinct
         labels.source,
         labels.platform,
@@ -25,6 +25,27 @@ reporters as (
     from report_rows
     inner join labels on report_rows.label_set_id = labels.label_set_id
     where not labels.is_subscription
+),
+
+-- Without their keys, of which a cloud's bill may have one for every session of a role.
+reporters as (
+    select distinct
+        source,
+        platform,
+        account,
+        key_form,
+        is_cloud_bill
+    from reported_keys
+),
+
+declared_accounts as (
+    select distinct
+        links.source,
+        reported_keys.platform,
+        reported_keys.account
+    from links
+    inner join reported_keys on links.value = reported_keys.api_key
+    where links.setting = 'provider_key'
 ),
 
 -- A cloud's bill holds many accounts, and a gateway's log names none.
@@ -55,10 +76,10 @@ candidates as (
         labels.label_set_id,
         reporters.account,
         named.value is not null as is_named,
-        reporters.api_key = labels.api_key as shares_key,
+        shared_keys.api_key is not null as shares_key,
         -- A cloud bills every call that is made in an account.
         reporters.is_cloud_bill and labels.account = reporters.account and labels.account != '' as shares_account,
-        declared_keys.value is not null or billed_workspaces.workspace is not null as is_pointed_to,
+        declared_accounts.account is not null or billed_workspaces.workspace is not null as is_pointed_to,
         billed_models.amount as model_amount,
         -- A log's own name for a key proves nothing. The provider's id does, or the name that it lists for that id.
         case reporters.key_form
@@ -74,10 +95,15 @@ candidates as (
         on labels.coverage_source = nothing_else.source
         and nothing_else.setting = 'covered_by'
         and nothing_else.value = 'none'
-    left join links as declared_keys
-        on labels.coverage_source = declared_keys.source
-        and declared_keys.setting = 'provider_key'
-        and reporters.api_key = declared_keys.value
+    left join reported_keys as shared_keys
+        on reporters.source = shared_keys.source
+        and reporters.platform = shared_keys.platform
+        and reporters.account = shared_keys.account
+        and labels.api_key = shared_keys.api_key
+    left join declared_accounts
+        on labels.coverage_source = declared_accounts.source
+        and reporters.platform = declared_accounts.platform
+        and reporters.account = declared_accounts.account
     left join billed_models
         on reporters.platform = billed_models.platform
         and reporters.account = billed_models.account
@@ -99,9 +125,9 @@ select
         min(account) filter (where is_named)
     ) as report_account,
     count(distinct account) filter (where is_named and model_amount is not null) > 1
-    and not coalesce(bool_or(shares_key or is_pointed_to), false) as is_account_assumed,
+    and not bool_or(shares_key or is_pointed_to) as is_account_assumed,
     bool_or(is_named) as is_named,
-    coalesce(bool_or(shares_key), false) as shares_key,
+    bool_or(shares_key) as shares_key,
     case
         when bool_or(shares_key or shares_account or is_named) then 'covered'
         when bool_and(is_key_comparable) then 'separate'

@@ -119,12 +119,17 @@ def describe_adjustments(db: DuckDBPyConnection, condition: str) -> list[str]:
         )
         group by all having max(abs(usd)) >= 0.005 order by all""",
     ).rows
-    return [
-        f"{row['corrects_month']:%Y-%m} changed after it was closed. Adjustments in "
-        f"{row['usage_month']:%Y-%m} come to {_cents('net', row)}: teams owe "
-        f"{_cents('raised', row)} more and {_cents('lowered', row).lstrip('-')} less."
-        for row in adjustments
-    ]
+    return [_describe_adjustment(row) for row in adjustments]
+
+
+def _describe_adjustment(row: Row) -> str:
+    sides = (
+        f" ({_cents('raised', row)} and {_cents('lowered', row)})" if row["raised"] and row["lowered"] else ""
+    )
+    return (
+        f"{row['corrects_month']:%Y-%m} changed after it was closed. "
+        f"Teams' adjustments in {row['usage_month']:%Y-%m} come to {_cents('net', row)}{sides}."
+    )
 
 
 def _note_other_currencies(db: DuckDBPyConnection, month: date) -> None:

@@ -136,7 +136,7 @@ def _compared(row: Row) -> str:
     parts = {"usage_alone": "of usage that no log or report shows", "overhead": "of fees and credits"}
     rest = " and ".join(f"{dollars(row[name])} {words}" for name, words in parts.items() if row[name])
     if not rest:
-        return f"{sides} That is the whole bill."
+        return f"{sides} The whole bill was compared."
     return f"{sides} The bill's {dollars(row['billed'])} also has {rest}, not compared."
 
 

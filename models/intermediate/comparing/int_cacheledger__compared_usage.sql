@@ -31,4 +31,4 @@ inner join {{ ref('cacheledger', 'fct_usage') }} as usage
     on sides.usage_date = usage.usage_date
     and coalesce(sides.team, usage.team) = usage.team
     and coalesce(sides.workload, usage.workload) = usage.workload
-where usage.cost_basis != 'subscription' and usage.cost_usd > 0
+where usage.cost_basis != 'subscription'

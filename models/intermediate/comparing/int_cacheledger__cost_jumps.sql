@@ -29,7 +29,7 @@ days as (
     from usage
     inner join labels on usage.label_set_id = labels.label_set_id
     left join clocks on labels.source = clocks.source
-    where usage.cost_basis != 'subscription' and usage.cost_usd > 0
+    where usage.cost_basis != 'subscription' and usage.cost_usd is not null
     group by usage.usage_date, grouping sets ((usage.team, labels.workload), (usage.team), ())
 ),
 
@@ -57,7 +57,7 @@ jumps as (
     cross join limits
     where histories.history_days >= 3
         and cast(histories.cost_usd - limits.least_usd as double)
-        > cast(histories.dearest_usd as double) * cast(limits.cost_factor as double)
+        > cast(greatest(histories.dearest_usd, 0) as double) * cast(limits.cost_factor as double)
 ),
 
 nested as (

@@ -23,6 +23,8 @@ offered as (
     select
         candidates.*,
         remedies.remedy as usual_remedy,
+        candidates.reason in ('changes', 'never_read') and 2 * scopes.guessed_changed_count > scopes.changed_count
+            as may_be_unrelated,
         row_number() over (
             partition by candidates.scope_key, candidates.action
             order by
@@ -53,7 +55,7 @@ rivals as (
         *,
         sum(case when kind = 'repair' and not is_upper_bound then savings_usd else 0 end) over same_scope
             as sure_repairs_usd,
-        max(case when kind = 'repair' then savings_usd else 0 end) over same_scope as best_repair_usd,
+        max(case when kind = 'repair' and not may_be_unrelated then savings_usd else 0 end) over same_scope as best_repair_usd,
         sum(case when action in ('use_short_ttl', 'disable_caching') then savings_usd else 0 end) over same_scope
             as cheaper_writes_usd
     from ranked

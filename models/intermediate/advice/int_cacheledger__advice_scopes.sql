@@ -49,6 +49,7 @@ sums as (
         sum(whole_hit_count) as whole_hit_count,
         sum(changed_count) as changed_count,
         sum(partly_changed_count) as partly_changed_count,
+        sum(guessed_changed_count) as guessed_changed_count,
         sum(unlike_count) as unlike_count,
         sum(large_step_count) as large_step_count,
         sum(small_start_count) as small_start_count,

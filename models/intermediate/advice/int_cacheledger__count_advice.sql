@@ -5,7 +5,7 @@ thresholds as (
     select * from {{ ref('int_cacheledger__thresholds') }}
 ),
 
-scopes as (
+signs as (
     select
         *,
         guessed_expired_usd * 20 > coalesce(expired_usd, 0) as are_expiries_guessed,
@@ -22,6 +22,16 @@ scopes as (
             ''
         ) as providers_word
     from {{ ref('int_cacheledger__advice_scopes') }}
+),
+
+scopes as (
+    select
+        *,
+        case
+            when is_prefix_stable then ''
+            else ' Their prompts may also have changed, and then this would only cost more.'
+        end as doubt_of_pauses
+    from signs
 )
 
 select
@@ -29,10 +39,7 @@ select
     'use_long_ttl' as action,
     'replay' as reason,
     not is_prefix_stable as is_upper_bound,
-    expired_calls || of_all_calls || 'came after their cache had expired.' || case
-        when is_prefix_stable then ''
-        else ' Their prompts may also have changed, and then a longer lifetime would only cost more.'
-    end as evidence
+    expired_calls || of_all_calls || 'came after their cache had expired.' || doubt_of_pauses as evidence
 from scopes
 where expired_count > 0 and not are_expiries_guessed
 
@@ -54,11 +61,11 @@ select
     scope_key,
     'keep_alive' as action,
     'replay' as reason,
-    false as is_upper_bound,
+    not is_prefix_stable as is_upper_bound,
     {{ with_commas('paused_count') }} || of_all_calls
-    || 'came after a pause. Pings would cost less than the writes that they replace.' as evidence
+    || 'came after a pause. Pings would cost less than the writes that they replace.' || doubt_of_pauses as evidence
 from scopes
-where paused_count > 0 and is_prefix_stable and not are_expiries_guessed
+where paused_count > 0 and not are_expiries_guessed
 
 union all
 

@@ -87,6 +87,7 @@ select
     -- changes
     coalesce(sum(request_count) filter (where is_changed), 0) as changed_count,
     coalesce(sum(request_count) filter (where is_changed and cache_read_tokens > 0), 0) as partly_changed_count,
+    coalesce(sum(request_count) filter (where is_changed and is_miss_a_bound), 0) as guessed_changed_count,
     sum(rebuild_cost_usd) filter (where is_changed) as changed_usd,
     coalesce(sum(request_count) filter (where sign = 'unlike_length'), 0) as unlike_count,
     coalesce(sum(request_count) filter (where sign = 'large_step'), 0) as large_step_count,

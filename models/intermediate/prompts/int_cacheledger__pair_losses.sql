@@ -123,7 +123,8 @@ reaches as (
             when break_kind = 'breakpoint_missing' and extends_earlier and common_size = shared_end
                 then earlier_prompt_tokens
             when break_kind = 'breakpoint_missing' then {{ tokens_before('common_size') }}
-            when extends_earlier and losable_end = shared_end then earlier_end_tokens - varying_tokens
+            when is_history and losable_end = shared_end and (extends_earlier or shared_end = earlier_size)
+                then earlier_end_tokens - varying_tokens
             else {{ tokens_before('losable_end') }}
                 - case when losable_end > system_end then varying_tokens else varying_head_tokens end
         end - rounding_tokens as losable_tokens,

@@ -73,22 +73,37 @@ forks as (
     from branches
     inner join turns as first_turn on branches.first_turn_hash = first_turn.turn_hash
     left join siblings on branches.first_turn_hash = siblings.turn_hash
+),
+
+rewrites as (
+    select
+        *,
+        case
+            when dropped_turns > 0 then 'history_trimmed'
+            when is_reordered then 'key_order'
+            when is_alike then 'volatile_value'
+            else 'history_edited'
+        end as rewrite_kind,
+        coalesce(kept_position between first_position + 1 and last_position - 1, false) as keeps_old_turns
+    from forks
 )
 
 select
-    last_turn_hash,
-    fork_hash,
-    fork_size,
-    first_path,
-    coalesce(earlier_hash, answered_hash) as rewritten_hash,
-    coalesce(kept_end, first_end) as kept_end,
+    rewrites.last_turn_hash,
+    rewrites.fork_hash,
+    rewrites.fork_size,
+    coalesce(undone.first_path, rewrites.first_path) as first_path,
+    coalesce(undone.rewrite_kind, rewrites.rewrite_kind) as rewrite_kind,
+    coalesce(rewrites.earlier_hash, rewrites.answered_hash) as rewritten_hash,
+    coalesce(rewrites.kept_end, rewrites.first_end) as kept_end,
     -- Stock phrases recur by chance, so a plain continuation is tried first unless the signs are strong.
-    has_sibling or coalesce(first_position = 0 and kept_position between 1 and last_position - 1, false)
-        as is_clearly_rewritten,
-    case
-        when dropped_turns > 0 then 'history_trimmed'
-        when is_reordered then 'key_order'
-        when is_alike then 'volatile_value'
-        else 'history_edited'
-    end as rewrite_kind
-from forks
+    rewrites.has_sibling or undone.last_turn_hash is not null
+    or (rewrites.first_position = 0 and rewrites.keeps_old_turns) as is_clearly_rewritten
+from rewrites
+-- A prompt that undoes the previous one's rewrite goes on from an older branch, and differs where that one did.
+left join rewrites as undone
+    on rewrites.earlier_hash = undone.last_turn_hash
+    and rewrites.first_position > undone.first_position
+    and rewrites.keeps_old_turns
+    and not rewrites.has_sibling
+    and undone.rewrite_kind in ('key_order', 'volatile_value')

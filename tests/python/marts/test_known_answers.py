@@ -186,9 +186,10 @@ def test_traffic_without_misses(marts, case):
     [
         ("daily_job", {"disable_caching": ("0.05", False)}),
         ("timestamp", {"stabilize_prefix": ("1.872", True), "disable_caching": ("0.4", False)}),
-        ("timestamp_ids", {"stabilize_prefix": ("1.872", False)}),
+        # Counts cannot show how much of a prompt changed, nor whether it changed during a pause.
+        ("timestamp_ids", {"stabilize_prefix": ("1.872", True)}),
         ("fan_out fan_out_ids", {"warm_before_fan_out": ("0.192", False)}),
-        ("sparse sparse_ids", {"use_long_ttl": ("1.362", False)}),
+        ("sparse sparse_ids", {"use_long_ttl": ("1.362", True)}),
         ("frequent frequent_ids", {"use_short_ttl": ("0.204", False)}),
         ("frequent_fixed", {"use_short_ttl": ("0.03", False)}),
         ("small small_ids", {"reach_minimum": ("0.1400256", True)}),

@@ -124,7 +124,8 @@ def test_an_action_saves_what_was_promised(simulated, action, team):
     )
     share = (before - after) / advice["savings_usd"]
     print(f"{action} on {team}: {share:.1%} of the {'bound' if advice['is_upper_bound'] else 'promise'}")
-    assert 0 < share <= 1 if advice["is_upper_bound"] else abs(share - 1) <= 0.05
+    is_close = action == "stabilize_prefix" or not advice["is_upper_bound"]  # all that was lost comes back
+    assert abs(share - 1) <= 0.05 if is_close else 0 < share <= 1
 
 
 @pytest.mark.parametrize("team", [workload.name for workload in HEALTHY])

@@ -8,6 +8,7 @@ given only once, so a log grows with what is new, and a changing system prompt d
 import marshal
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from cacheledger_capture.fingerprints.blocks import (
@@ -23,6 +24,7 @@ from cacheledger_capture.fingerprints.layout import Json, Layout, is_reply, layo
 
 _MOST_REMEMBERED, _MOST_TEXTS, _MOST_BREAKPOINTS = 50_000, 2_000, 8
 _MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
+_SIZE = attrgetter("size")
 
 PlacedPart = tuple[str, Part]
 
@@ -103,8 +105,8 @@ class Fingerprinter:
             "is_long_lived": breakpoints[-1][2] if breakpoints else is_long(options),
             "is_explicit_only": options.get("mode") == "explicit",
             "loose_head_hash": self._hasher.of_values(sorted(_masked(tools)), _masked(system)),
-            "middle_hash": self._hash_at(system + opening, 0.5),
-            "lead_hash": self._hash_at(opening, 0),
+            "middle_hash": self._landmark(max(_blocks(system + opening), key=_SIZE, default=None), 0.3, 0.7),
+            "lead_hash": self._landmark(next(iter(_blocks(opening)), None), 0, 0),
         }
         return result | {"prompt": prompt | {"prompt_hash": self._hasher.of_values(prompt)}}
 
@@ -196,20 +198,18 @@ class Fingerprinter:
                 )
         return turn_hash
 
-    def _hash_at(self, parts: list[PlacedPart], share: float) -> int:
-        """Of the piece of text that lies this far into the parts."""
-        blocks = [block for _, part in parts for block in part.blocks]
-        offset = share * sum(block.size for block in blocks)
-        for block in blocks:
-            if offset < block.size:
-                pieces = [
-                    piece.split(":", 2) for piece in self._blocks.pieces.get(block.masked_hash, "").split()
-                ]
-                passed = [int(piece_hash) for piece_hash, start, _ in pieces if int(start) <= offset]
-                return passed[-1] if passed else block.masked_hash
-            offset -= block.size
-        return 0
+    def _landmark(self, block: Content | None, start: float, end: float) -> int:
+        """The least hash among the pieces in this stretch of a block, which small edits seldom change."""
+        if block is None:
+            return 0
+        pieces = (piece.split(":", 2) for piece in self._blocks.pieces.get(block.masked_hash, "").split())
+        inside = (int(each) for each, offset, _ in pieces if start <= int(offset) / block.size <= end)
+        return min(inside, default=block.masked_hash)
+
+
+def _blocks(parts: list[PlacedPart]) -> list[Content]:
+    return [block for _, part in parts for block in part.blocks]
 
 
 def _masked(parts: list[PlacedPart]) -> list[int]:
-    return [block.masked_hash for _, part in parts for block in part.blocks]
+    return [block.masked_hash for block in _blocks(parts)]

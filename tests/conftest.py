@@ -4,7 +4,18 @@ import pytest
 
 from support import Marts, cacheledger
 
-_OWN_VARIABLES = ("CACHELEDGER_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_")
+_OWN_VARIABLES = (
+    "CACHELEDGER_DIR",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "OPENCLAW_",
+    "OPENCODE_DB",
+    "PI_CODING_AGENT_",
+    "QWEN_HOME",
+    "QWEN_RUNTIME_DIR",
+    "XDG_",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -20,9 +20,51 @@ _DAMAGE = re.compile(
 )
 
 
+def with_tilde(path: Path) -> str:
+    """A path as messages show it."""
+    return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)
+
+
+def personal_folder() -> Path:
+    """Where a bare `cacheledger run` keeps one person's usage, so that it is found from any folder."""
+    from platformdirs import user_data_path  # here, so that a report on a named workspace starts sooner
+
+    return user_data_path("cacheledger", appauthor=False)
+
+
+def default_folder(*, starts_here: bool) -> Path:
+    """A command that is given files or makes settings `starts_here`, and leaves the personal folder alone."""
+    if named := os.environ.get("CACHELEDGER_DIR"):
+        return Path(named)
+    local = Workspace(Path("warehouse"))
+    return local.folder if starts_here or local.is_ours else personal_folder()
+
+
 @dataclass
 class Workspace:
     folder: Path
+
+    @property
+    def is_ours(self) -> bool:
+        """A project may well have a folder of its own that is called warehouse."""
+        if not self.folder.is_dir():
+            return False
+        names = {path.name for path in self.folder.iterdir()}
+        own = {*SHEETS, self.settings_file.name, self.warehouse.name, self.marts.name}
+        return bool(names & own) or all(name.startswith(".") for name in names)
+
+    @property
+    def is_new(self) -> bool:
+        return not any(path.exists() for path in (self.settings_file, self.warehouse, self.marts))
+
+    @property
+    def finds_agents(self) -> bool:
+        """A workspace that began with named files or sources never takes in this user's own logs."""
+        return self.is_new or self.agents_marker.exists() or self.folder == personal_folder()
+
+    @property
+    def agents_marker(self) -> Path:
+        return self.folder / ".finds-agents"
 
     @property
     def warehouse(self) -> Path:
@@ -90,7 +132,8 @@ class Workspace:
         if not self.warehouse.exists():
             self._refuse_to_start_afresh("is missing")
             raise UserError(
-                f"{self.folder} has no warehouse yet. Start with `cacheledger run PATH`, or pass --dir."
+                f"Nothing is loaded in {with_tilde(self.folder)} yet. Start with `cacheledger run` for your "
+                "agents' logs or `cacheledger run PATH` for other files, or name a workspace with --dir."
             )
 
     @contextmanager

@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import os
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import wraps
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from cacheledger.reporting.slices import PERIODS, Filters, dimension
-from cacheledger.workspace import Workspace
+from cacheledger.workspace import Workspace, default_folder
 
 Command = Callable[..., Any]
 
@@ -18,7 +17,7 @@ folder_option = click.option(
     "--dir",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="The workspace. Default: CACHELEDGER_DIR, else ./warehouse.",
+    help="The workspace. Default: CACHELEDGER_DIR, else ./warehouse, else the one in your data folder.",
 )
 wait_option = click.option(
     "--wait",
@@ -41,8 +40,8 @@ def with_workspace(command: Command) -> Command:
     @folder_option
     @wraps(command)
     def wrapper(folder: Path | None, **options: object) -> None:
-        folder = named_folder(folder) or Path(os.environ.get("CACHELEDGER_DIR") or "warehouse")
-        command(Workspace(folder), **options)
+        starts_here = bool(options.get("paths")) or command.__name__ in ("init", "pull")
+        command(Workspace(named_folder(folder) or default_folder(starts_here=starts_here)), **options)
 
     return wrapper
 

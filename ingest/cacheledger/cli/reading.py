@@ -7,6 +7,7 @@ from threading import Thread
 from typing import TextIO
 
 import click
+from click.core import ParameterSource
 from duckdb import DuckDBPyConnection
 
 from cacheledger.cli.options import (
@@ -18,7 +19,7 @@ from cacheledger.cli.options import (
 )
 from cacheledger.marts import open_marts
 from cacheledger.reporting.output import Result, query, write_csv, write_json
-from cacheledger.reporting.slices import COLUMNS, Filters
+from cacheledger.reporting.slices import COLUMNS, CONTEXT, Filters
 from cacheledger.reporting.totals import totals
 from cacheledger.workspace import Workspace
 
@@ -29,12 +30,26 @@ output_option = click.option(
 
 def _open_marts(workspace: Workspace) -> DuckDBPyConnection:
     """Python is idle while DuckDB opens the file, which is long enough to import what draws the tables."""
+    if not workspace.marts.exists():
+        workspace.require_warehouse()
     Thread(target=import_module, args=["cacheledger.reporting.terminal"]).start()
     return open_marts(workspace)
 
 
 def _groupings(_: click.Context, __: click.Parameter, text: str) -> list[str]:
-    return list(dict.fromkeys(named_dimension(name) for name in text.split(",") if name.strip()))
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    return list(
+        dict.fromkeys(CONTEXT if name.lower() == CONTEXT else named_dimension(name) for name in names)
+    )
+
+
+def _totals(db: DuckDBPyConnection, by: list[str], filters: Filters) -> Result:
+    result = totals(db, by, filters)
+    if CONTEXT not in by:
+        return result
+    from cacheledger.reporting.context import in_size_order
+
+    return in_size_order(db, result)
 
 
 def _write_data(result: Result, output_format: str, output: TextIO) -> None:
@@ -50,7 +65,7 @@ def _write_data(result: Result, output_format: str, output: TextIO) -> None:
     default="team,model",
     show_default=True,
     callback=_groupings,
-    help=f"Any of {', '.join(COLUMNS)} and tag:NAME.",
+    help=f"Any of {', '.join(COLUMNS)}, {CONTEXT} (the prompt's size) and tag:NAME.",
 )
 @date_option("--since", "The first day.")
 @date_option("--until", "The last day.")
@@ -63,10 +78,13 @@ def report(workspace: Workspace, by: list[str], filters: Filters, output_format:
     with _open_marts(workspace) as db:
         if output_format == "table":
             from cacheledger.reporting.report import print_report
+            from cacheledger.reporting.solo import is_solo
             from cacheledger.reporting.summary import print_plans
 
+            is_default = click.get_current_context().get_parameter_source("by") is ParameterSource.DEFAULT
+            by = ["agent", "model"] if is_default and is_solo(db) else by
             with redirect_stdout(output):
-                print_report(result := totals(db, by, filters))
+                print_report(result := _totals(db, by, filters))
                 if "billing" in result.columns:
                     print_plans(db)
         elif output_format == "html":
@@ -77,7 +95,7 @@ def report(workspace: Workspace, by: list[str], filters: Filters, output_format:
             page = render_page(db, filters)
             output.write(page)
         else:
-            _write_data(totals(db, by, filters), output_format, output)
+            _write_data(_totals(db, by, filters), output_format, output)
 
 
 @click.command()
@@ -122,15 +140,29 @@ def advise(workspace: Workspace, filters: Filters, limit: int, output_format: st
 
 
 @click.command()
-@click.argument("conversation")
-@click.option("--team", help="Whose, if several teams use the same id.")
-@click.option("--all", "every_call", is_flag=True, help="Show long runs of hits too.")
+@click.argument("conversation", required=False)
+@click.option("--team", help="Only this team's conversations.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="Conversations in the list."
+)
+@click.option("--all", "every_call", is_flag=True, help="Show every call, with none folded away.")
 @format_option("text", "json")
 @with_workspace
 def explain(
-    workspace: Workspace, conversation: str, team: str | None, every_call: bool, output_format: str
+    workspace: Workspace,
+    conversation: str | None,
+    team: str | None,
+    limit: int,
+    every_call: bool,
+    output_format: str,
 ) -> None:
-    """One conversation's reads, writes, pauses and misses. The start of its id is enough."""
+    """List the dearest conversations, or show how one grew and where its cache missed.
+
+    CONVERSATION is an id from the list. The start of it is enough.
+    """
+    if not conversation:
+        _list_conversations(workspace, team, limit, output_format)
+        return
     with _open_marts(workspace) as db:
         from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
 
@@ -140,3 +172,18 @@ def explain(
         write_json(calls, sys.stdout)
     else:
         print_timeline(found, calls, every_call=every_call)
+
+
+def _list_conversations(workspace: Workspace, team: str | None, limit: int, output_format: str) -> None:
+    with _open_marts(workspace) as db:
+        from cacheledger.reporting.conversations import dearest_conversations, print_conversations
+        from cacheledger.reporting.terminal import note, say
+
+        dearest = dearest_conversations(db, limit, team)
+    if output_format == "json":
+        write_json(dearest, sys.stdout)
+    elif dearest:
+        print_conversations(dearest)
+        note("`cacheledger explain CONVERSATION` shows one of them. The start of its id is enough.")
+    else:
+        say(f"No conversation is loaded{f' for {team}' if team else ''}. Calls need a conversation id.")

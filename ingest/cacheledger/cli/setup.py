@@ -26,7 +26,8 @@ def init(workspace: Workspace, wait: float) -> None:
                 path.write_bytes(starter.read_bytes())
         refresh_settings(workspace)
     click.echo(
-        f"{workspace.folder} is ready. List sources in {workspace.settings_file}, then `cacheledger run`."
+        f"{workspace.folder} is ready. List your logs and exports in {workspace.settings_file}, "
+        "and then use `cacheledger run`."
     )
 
 
@@ -36,7 +37,7 @@ def init(workspace: Workspace, wait: float) -> None:
 @wait_option
 def demo(folder: Path | None, seed: int, wait: float) -> None:
     """Run on a month of a simulated company's traffic, in a workspace of its own."""
-    from cacheledger.cli.steps import progress, run_all
+    from cacheledger.cli.steps import describe_load, finish_run, load_step, progress
     from cacheledger.demo import write_demo
 
     # CACHELEDGER_DIR is passed over, lest simulated calls join real ones.
@@ -53,7 +54,8 @@ def demo(folder: Path | None, seed: int, wait: float) -> None:
                 write_demo(workspace.folder, seed)
             marker.write_text(str(seed))
         click.echo("This traffic is simulated.")
-        run_all(workspace, [])
+        describe_load(load_step(workspace, []))
+        finish_run(workspace)
     click.echo(f"\nNext: cacheledger advise --dir {shlex.quote(str(workspace.folder))}")
 
 

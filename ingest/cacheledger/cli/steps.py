@@ -38,8 +38,7 @@ def load_step(workspace: Workspace, paths: Sequence[Path]) -> LoadResult:
         return load(workspace, paths, show)
 
 
-def describe_load(result: LoadResult, *, quiet: bool = False) -> None:
-    """Whatever was lost, or set aside for the first time, is said even when `quiet`."""
+def describe_counts(result: LoadResult) -> None:
     counts = [f"{plural(result.record_count, 'record')} from {plural(result.read_files, 'file')}"]
     if result.unchanged_files:
         counts.append(f"{plural(result.unchanged_files, 'file')} unchanged")
@@ -47,8 +46,15 @@ def describe_load(result: LoadResult, *, quiet: bool = False) -> None:
         counts.append(f"{plural(result.left_out_lines, 'line')} of other services left out")
     if result.rejected_count:
         counts.append(f"{plural(result.rejected_count, 'record')} set aside")
+    if failures := sum(file.is_failure for file in result.passed_over):
+        counts.append(f"{plural(failures, 'file')} could not be read")
+    click.echo(f"Loaded {'; '.join(counts)}.")
+
+
+def describe_load(result: LoadResult, *, quiet: bool = False) -> None:
+    """Whatever was lost, or set aside for the first time, is said even when `quiet`."""
     if not quiet:
-        click.echo(f"Loaded {'; '.join(counts)}.")
+        describe_counts(result)
     files = sorted(result.passed_over, key=lambda file: not file.is_failure)
     _list("Passed over", [f"{file.path}: {file.problem}" for file in files if file.is_failure or not quiet])
     barren = sorted(result.barren, key=lambda pair: not pair[1])
@@ -100,11 +106,10 @@ def build_and_publish(workspace: Workspace) -> None:
         publish(workspace, read_config(workspace.settings_file).publish, unless_current=True)
 
 
-def run_all(workspace: Workspace, paths: Sequence[Path], *, quiet: bool = False) -> None:
-    describe_load(load_step(workspace, paths), quiet=quiet)
+def finish_run(workspace: Workspace, *, quiet: bool = False) -> None:
     build_and_publish(workspace)
     if not quiet:
         from cacheledger.reporting.summary import print_summary  # tables take a while to import
 
         with open_marts(workspace) as marts:
-            print_summary(marts)
+            print_summary(marts, workspace.settings_file)

@@ -22,12 +22,17 @@ from cacheledger.workspace import Workspace
 @wait_option
 @with_workspace
 def run(workspace: Workspace, paths: tuple[Path, ...], quiet: bool, wait: float) -> None:
-    """Load, build, check, publish and sum up. With no PATHS, loads the configured sources."""
-    from cacheledger.cli.steps import run_all
+    """Load logs and exports, and sum up what they cost and what to change.
 
-    _require_input(workspace, paths)
+    With no PATHS, it loads the sources in cacheledger.toml. If you have no workspace yet, it finds your
+    coding agents' logs, and keeps their usage in your data folder.
+    """
+    from cacheledger.cli.steps import finish_run
+
+    load_files = _loader(workspace, paths, quiet=quiet)
     with recorded_run(workspace, "run", wait):
-        run_all(workspace, paths, quiet=quiet)
+        load_files()
+        finish_run(workspace, quiet=quiet)
 
 
 @click.command()
@@ -36,11 +41,9 @@ def run(workspace: Workspace, paths: tuple[Path, ...], quiet: bool, wait: float)
 @with_workspace
 def load(workspace: Workspace, paths: tuple[Path, ...], wait: float) -> None:
     """Read new and changed files, and the settings, into the raw tables."""
-    from cacheledger.cli.steps import describe_load, load_step
-
-    _require_input(workspace, paths)
+    load_files = _loader(workspace, paths, quiet=False)
     with recorded_run(workspace, "load", wait):
-        describe_load(load_step(workspace, paths))
+        load_files()
 
 
 @click.command()
@@ -147,6 +150,8 @@ def forget(workspace: Workspace, targets: tuple[str, ...], yes: bool, wait: floa
         click.echo(f"Forgot {plural(len(files), 'file')}.")
         if any(file.source in sources and sources[file.source].path for file in files):
             click.echo("The next run loads again whatever is still under a configured source's path.")
+        elif workspace.finds_agents:
+            click.echo("The next run loads again whatever is still in an agent's usual place.")
         build_and_publish(workspace)
 
 
@@ -187,10 +192,15 @@ def pull(
     )
 
 
-def _require_input(workspace: Workspace, paths: tuple[Path, ...]) -> None:
-    """Before a workspace is made, so that a slip leaves no folder behind."""
+def _loader(workspace: Workspace, paths: tuple[Path, ...], *, quiet: bool) -> Callable[[], None]:
+    """Checks that there is input before a workspace is made, so that a slip leaves no folder behind."""
+    from cacheledger.cli.first_run import load_agents, require_logs
+    from cacheledger.cli.steps import describe_load, load_step
     from cacheledger.loading.discovery import require_paths
 
     require_paths(paths)
-    if not (paths or workspace.settings_file.exists() or workspace.warehouse.exists()):
-        raise UserError(f"Name the files or folders to load, or list sources in {workspace.settings_file}.")
+    if paths or not workspace.finds_agents:
+        return lambda: describe_load(load_step(workspace, paths), quiet=quiet)
+    if workspace.is_new:
+        require_logs()
+    return lambda: load_agents(workspace, quiet=quiet)

@@ -2,6 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
+from cacheledger.reporting.context import print_estimates
 from cacheledger.reporting.figures import count, dollars
 from cacheledger.reporting.output import Row, query
 from cacheledger.reporting.prompt_parts import print_dearest_parts
@@ -75,6 +76,7 @@ def print_advice(db: DuckDBPyConnection, filters: Filters, limit: int) -> None:
     if fixes and not filters.are_within(WORKLOAD_KEYS + PERIODS):
         note("Each saving is for the whole workload, which may be more than the usage that you chose.")
     _print_fixed([fix for fix in found if fix["is_fixed"]][:limit])
+    print_estimates(db, filters, in_full=True)
     print_dearest_parts(db, filters)
     _print_worst_conversations(db, filters)
 

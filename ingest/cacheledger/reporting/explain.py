@@ -1,17 +1,21 @@
-"""`explain`: one conversation's reads, writes, pauses and misses."""
+"""`explain`: how one conversation's context and cost grew, and where its cache missed."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from decimal import Decimal
+from itertools import groupby, pairwise
 
 from click import style
 from duckdb import DuckDBPyConnection
 
 from cacheledger.errors import UserError
+from cacheledger.reporting import report
 from cacheledger.reporting.figures import count, dollars, percent, plural
 from cacheledger.reporting.output import Row, printable, query
 from cacheledger.reporting.terminal import note, print_grid, say
 
-_BAR_WIDTH, _LONGEST_QUIET_RUN = 16, 6
+_BAR_WIDTH, _LONGEST_QUIET_RUN, _CHART_WIDTH = 12, 6, 48
+_LEVELS = "▁▂▃▄▅▆▇█"
+_CENT = Decimal("0.01")
 _BAR_PARTS = (
     ("cache_read_tokens", "█", "green"),
     ("cache_write_tokens", "▒", "yellow"),
@@ -22,10 +26,19 @@ _CALLS = """
         calls.*, misses.miss_cause, misses.miss_evidence, misses.rebuild_cost_usd,
         breaks.break_kind, breaks.break_at, breaks.break_detail,
         epoch(calls.started_at - lag(calls.started_at) over timeline) as gap_seconds,
-        calls.model is distinct from lag(calls.model) over timeline as is_new_model
+        calls.model is distinct from lag(calls.model) over timeline as is_new_model,
+        sum(calls.cost_usd) over (timeline rows unbounded preceding) as cost_so_far_usd,
+        case
+            when calls.cache_write_tokens = 0 then null
+            when calls.cache_write_long_tokens = calls.cache_write_tokens then models.long_ttl_seconds
+            when calls.cache_write_long_tokens = 0 then models.short_ttl_seconds
+        end as lifetime_seconds,
+        coalesce(lifetime_seconds != lag(lifetime_seconds ignore nulls) over timeline, false)
+            as is_new_lifetime
     from (
         from fct_requests where conversation_id = $1 and account = $2 and workspace is not distinct from $3
     ) as calls
+    left join dim_models as models using (model)
     left join (from fct_cache_misses where conversation_id = $1) as misses using (call_id)
     left join (from fct_prefix_breaks where conversation_id = $1) as breaks using (call_id)
     window timeline as (order by calls.started_at, calls.iteration, calls.cache_read_tokens)
@@ -42,7 +55,7 @@ def find_conversation(db: DuckDBPyConnection, name: str, team: str | None) -> Ro
         [name, team],
     ).rows
     if not found:
-        raise UserError(f"No conversation's id starts with {name}. `cacheledger advise` names some.")
+        raise UserError(f"No conversation's id starts with {name}. `cacheledger explain` lists some.")
     first, *ids = (row["conversation_id"] for row in found)
     others = [each for each in ids if each != first and not each.startswith(f"{first}/")]
     if others and first != name:
@@ -61,40 +74,76 @@ def conversation_calls(db: DuckDBPyConnection, conversation: Row) -> list[Row]:
 
 
 def print_timeline(conversation: Row, calls: list[Row], *, every_call: bool) -> None:
-    say(f"{conversation['conversation_id']} ({conversation['team']})", bold=True)
+    owner = conversation["project"] if conversation["team"] == "unassigned" else conversation["team"]
+    say(conversation["conversation_id"] + (f" ({owner})" if owner else ""), bold=True)
     say(
-        f"{plural(conversation['request_count'], 'call')} cost {dollars(conversation['cost_usd'])}, "
+        f"{plural(conversation['request_count'], 'call')} cost {report.cost(conversation)}, "
         f"with a hit rate of {percent(conversation['cache_hit_rate'])}. "
         f"Misses cost {dollars(conversation['rebuild_cost_usd'])}, and carrying the first prompt's "
         f"{count(conversation['baseline_tokens'])} tokens cost "
         f"{dollars(conversation['baseline_cost_usd'])}."
     )
     say()
+    if len(calls) > _LONGEST_QUIET_RUN:
+        _print_growth(conversation, calls)
     cells = []
     for entry in calls if every_call else _fold_quiet_runs(calls):
-        if isinstance(entry, int):
-            cells.append([style(f"{entry:,} calls", dim=True), *[""] * 5, style("no miss", dim=True)])
+        if isinstance(entry, list):
+            cells.append(
+                [style(f"{len(entry):,} calls", dim=True), *[""] * 6, style(_folded(entry), dim=True)]
+            )
         else:
             counts = (count(entry[name]) for name, _, _ in _BAR_PARTS)
             bar = _bar(entry, conversation["peak_prompt_tokens"])
-            cells.append([f"{entry['started_at']:%m-%d %H:%M:%S}", _gap(entry), *counts, bar, _remark(entry)])
-    headings = ("Start (UTC)", "Gap", "Read", "Written", "Uncached", "Prompt", "")
-    print_grid(cells, ("l", "r", "r", "r", "r", "l", "l"), headings, foldable=[6])
+            start, gap = f"{entry['started_at']:%m-%d %H:%M:%S}", _duration(entry["gap_seconds"])
+            cells.append([start, gap, *counts, bar, dollars(entry["cost_so_far_usd"]), _remark(entry)])
+    headings = ("Start (UTC)", "Gap", "Read", "Written", "Uncached", "Context", "So far", "")
+    print_grid(cells, ("l", "r", "r", "r", "r", "l", "r", "l"), headings, foldable=[7])
     note("█ read  ▒ written  ░ uncached" + ("" if every_call else ". --all shows every call."))
 
 
-def _fold_quiet_runs(calls: list[Row]) -> Iterator[Row | int]:
-    """Calls, with the middle of each long stretch of hits replaced by its length."""
-    for is_notable, group in groupby(calls, lambda call: bool(call["miss_cause"] or call["is_new_model"])):
+def _print_growth(conversation: Row, calls: list[Row]) -> None:
+    lines = [("Context", "total_input_tokens", f"peak {count(conversation['peak_prompt_tokens'])} tokens")]
+    if conversation["cost_usd"]:
+        lines.append(("Cost so far", "cost_so_far_usd", f"{report.cost(conversation)} in all"))
+    cells = [(title, _chart([call[name] or 0 for call in calls]), words) for title, name, words in lines]
+    print_grid(cells, ("l", "l", "l"), headings=(), foldable=[2])
+    say()
+
+
+def _chart(values: list[Decimal]) -> str:
+    """From the first call to the last. Where a mark stands for several calls, it shows the highest."""
+    width, top = min(len(values), _CHART_WIDTH), max(values) or 1
+    edges = (len(values) * mark // width for mark in range(width + 1))
+    heights = (max(0, *values[start:end]) / top for start, end in pairwise(edges))
+    return "".join(_LEVELS[round(height * (len(_LEVELS) - 1))] for height in heights)
+
+
+def _fold_quiet_runs(calls: list[Row]) -> Iterator[Row | list[Row]]:
+    """Calls, with the middle of each long, uneventful stretch gathered in a list."""
+    for is_notable, group in groupby(calls, _is_notable):
         run = list(group)
         if is_notable or len(run) <= _LONGEST_QUIET_RUN:
             yield from run
         else:
-            yield from (run[0], len(run) - 2, run[-1])
+            yield from (run[0], run[1:-1], run[-1])
 
 
-def _gap(call: Row) -> str:
-    seconds = call["gap_seconds"]
+def _is_notable(call: Row) -> bool:
+    if call["is_new_model"] or call["is_new_lifetime"] or call["break_kind"]:
+        return True
+    is_cheap = call["rebuild_cost_usd"] is not None and call["rebuild_cost_usd"] < _CENT
+    return bool(call["miss_cause"]) and not is_cheap
+
+
+def _folded(calls: list[Row]) -> str:
+    costs = [call["rebuild_cost_usd"] for call in calls if call["miss_cause"]]
+    if not costs:
+        return "no miss"
+    return f"{len(costs):,} small miss{'es' if len(costs) > 1 else ''} {dollars(sum(costs))}"
+
+
+def _duration(seconds: float | None) -> str:
     if seconds is None:
         return ""
     size, unit = next(
@@ -114,6 +163,8 @@ def _bar(call: Row, longest: int) -> str:
 
 def _remark(call: Row) -> str:
     remarks = [printable(call["model"])] if call["is_new_model"] else []
+    if call["is_new_lifetime"]:
+        remarks.append(f"lifetime now {_duration(call['lifetime_seconds']).replace('.0', '')}")
     if cause := call["miss_cause"]:
         detail = f" ({call['miss_evidence']})" if cause == "settings_changed" else ""
         if call["break_kind"]:

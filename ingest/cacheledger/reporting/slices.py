@@ -1,9 +1,10 @@
 """The dimensions that usage can be grouped and filtered by, and the marts that hold them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from cacheledger.errors import UserError
 from cacheledger.sql import literal, quoted
 
 DAILY_KEYS = ("team", "provider", "platform", "model", "cost_basis")
@@ -19,6 +20,7 @@ COLUMNS = {name: name for name in (*WORKLOAD_KEYS, *_LABELS)} | {
     "month": "month",
 }
 PERIODS = ("usage_date", "week", "month")
+CONTEXT = "context"  # the size of the prompt, which only `report --by` takes
 _TAG = "tag:"
 
 # Only calls have tags and conversations. One that wrote nothing has no row in the ledger, and no waste.
@@ -41,6 +43,12 @@ _CALLS_AND_THE_REST = """(
     select *, 'beyond_all_reads' as waste_reason from fct_usage_beyond_calls
 )"""
 
+_SIZES_AND_THE_REST = """(
+    select *, 0 * cost_usd as storage_cost_usd, 0 * cost_usd as idle_storage_usd from fct_context_usage
+    union all by name
+    from fct_usage_beyond_calls
+)"""
+
 
 def dimension(name: str) -> str:
     """The column for a name that someone typed. Only a tag's name keeps its letter case."""
@@ -61,11 +69,17 @@ def expression(column: str) -> str:
     )
 
 
-def usage_with(columns: Iterable[str]) -> str:
+def usage_with(columns: Collection[str]) -> str:
     """All usage, from the smallest marts that have these columns."""
     needs_calls = any(
         name.startswith(_TAG) or name in ("conversation_id", "waste_reason") for name in columns
     )
+    if CONTEXT in columns:
+        if needs_calls:
+            raise UserError(
+                "context cannot be combined with a tag or a conversation. Try `cacheledger explain`."
+            )
+        return _SIZES_AND_THE_REST
     return _CALLS_AND_THE_REST if needs_calls else "fct_usage"
 
 
@@ -93,6 +107,10 @@ class Filters:
     @property
     def calls(self) -> str:
         return f"(from fct_requests where {self.sql})"
+
+    @property
+    def has_tags(self) -> bool:
+        return any(name.startswith(_TAG) for name in self.values)
 
     def by_workload(self, mart: str) -> str:
         """A mart by workload and day. A finer filter chooses the workloads that have such usage."""

@@ -1,11 +1,14 @@
 """What `run` prints: cost, savings and waste at a glance, where they fall, and what is missing."""
 
+from pathlib import Path
+
 from click import style
 from duckdb import DuckDBPyConnection
 
-from cacheledger.reporting import report
+from cacheledger.reporting import report, solo
 from cacheledger.reporting.advice import open_fixes, workload, worth
 from cacheledger.reporting.chargeback import describe_adjustments
+from cacheledger.reporting.context import print_context_sizes, print_estimates
 from cacheledger.reporting.figures import count, dollars, percent
 from cacheledger.reporting.output import Row, query
 from cacheledger.reporting.slices import Filters
@@ -15,22 +18,27 @@ from cacheledger.reporting.totals import totals
 _TOP_ROWS, _TOP_FIXES, _TOP_SUBJECTS = 8, 3, 3
 
 
-def print_summary(db: DuckDBPyConnection) -> None:
+def print_summary(db: DuckDBPyConnection, settings_file: Path) -> None:
     overall = totals(db, [], Filters()).rows
     if not overall:
         say("No usage is loaded yet.")
     for row in overall:
         _print_headline(row)
     shown = list(overall)
-    for key in ("team", "model"):
+    is_solo = solo.is_solo(db)
+    for key in ("agent", "project", "model") if is_solo else ("team", "model"):
         groups = totals(db, [key], Filters())
-        if groups.rows and {row[key] for row in groups.rows} != {"unassigned"}:
+        names = {row[key] for row in groups.rows}
+        if names - {"unassigned", None} and (key != "agent" or len(names) > 1):
             say()
             report.print_totals(groups, _TOP_ROWS)
             shown += groups.rows[:_TOP_ROWS]
             if len(groups.rows) > _TOP_ROWS:
                 note(f"and {len(groups.rows) - _TOP_ROWS} more: cacheledger report --by {key}")
     report.print_notes(shown)
+    if is_solo:
+        solo.print_dearest_conversations(db)
+        print_context_sizes(db)
     print_plans(db)
     _print_bills(db)
     _print_adjustments(db)
@@ -40,7 +48,11 @@ def print_summary(db: DuckDBPyConnection) -> None:
             say(f"{worth(fix)}  {fix['summary']}: {workload(fix)}", indent=2)
             if fix["break_kind"]:
                 note(fix["evidence"], indent=4)
-    _print_issues(db)
+    print_estimates(db, Filters(), in_full=False)
+    _print_issues(db, solo.UNMENDABLE_ISSUES if is_solo else ())
+    if is_solo:
+        solo.print_plan_hint(db, settings_file)
+        solo.print_unread(db)
 
 
 def _print_headline(row: Row) -> None:
@@ -147,7 +159,7 @@ def _print_adjustments(db: DuckDBPyConnection) -> None:
         say(line, indent=2)
 
 
-def _print_issues(db: DuckDBPyConnection) -> None:
+def _print_issues(db: DuckDBPyConnection, left_out: tuple[str, ...]) -> None:
     issues = query(
         db,
         """select issue, list(subject order by tokens desc, subject) as subjects, sum(tokens) as tokens,
@@ -158,6 +170,7 @@ def _print_issues(db: DuckDBPyConnection) -> None:
         )
         group by issue, remedy order by issue = 'unassigned', 3 desc, issue""",
     ).rows
+    issues = [issue for issue in issues if issue["issue"] not in left_out]
     if issues:
         heading("Needs attention (cacheledger status)")
     for issue in issues:

@@ -33,7 +33,7 @@ def print_context_sizes(db: DuckDBPyConnection) -> None:
 
     heading("By the size of the prompt, in tokens (cacheledger report --by context)")
     print_table(
-        sizes.rows,
+        sorted(sizes.rows, key=lambda row: row.get("billing", "")),
         {"Context": lambda row: row[CONTEXT] or "(none)"}
         | ({"Billing": lambda row: row["billing"]} if "billing" in sizes.columns else {}),
         {"Calls": report.calls, "Cost": report.cost, "Share": share},

@@ -106,16 +106,18 @@ def _print_growth(conversation: Row, calls: list[Row]) -> None:
     lines = [("Context", "total_input_tokens", f"peak {count(conversation['peak_prompt_tokens'])} tokens")]
     if conversation["cost_usd"]:
         lines.append(("Cost so far", "cost_so_far_usd", f"{report.cost(conversation)} in all"))
-    cells = [(title, _chart([call[name] or 0 for call in calls]), words) for title, name, words in lines]
+    cells = [
+        (title, _chart([float(call[name] or 0) for call in calls]), words) for title, name, words in lines
+    ]
     print_grid(cells, ("l", "l", "l"), headings=(), foldable=[2])
     say()
 
 
-def _chart(values: list[Decimal]) -> str:
+def _chart(values: list[float]) -> str:
     """From the first call to the last. Where a mark stands for several calls, it shows the highest."""
     width, top = min(len(values), _CHART_WIDTH), max(values) or 1
     edges = (len(values) * mark // width for mark in range(width + 1))
-    heights = (max(0, *values[start:end]) / top for start, end in pairwise(edges))
+    heights = (max(0.0, *values[start:end]) / top for start, end in pairwise(edges))
     return "".join(_LEVELS[round(height * (len(_LEVELS) - 1))] for height in heights)
 
 

@@ -1,6 +1,6 @@
 """The dimensions that usage can be grouped and filtered by, and the marts that hold them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -69,12 +69,11 @@ def expression(column: str) -> str:
     )
 
 
-def usage_with(columns: Collection[str]) -> str:
+def usage_with(columns: Iterable[str]) -> str:
     """All usage, from the smallest marts that have these columns."""
-    needs_calls = any(
-        name.startswith(_TAG) or name in ("conversation_id", "waste_reason") for name in columns
-    )
-    if CONTEXT in columns:
+    names = set(columns)
+    needs_calls = any(name.startswith(_TAG) or name in ("conversation_id", "waste_reason") for name in names)
+    if CONTEXT in names:
         if needs_calls:
             raise UserError(
                 "context cannot be combined with a tag or a conversation. Try `cacheledger explain`."

@@ -1,17 +1,15 @@
 """docs/month-end.md, run as it is written, gives each team its true share."""
 
 import os
-import re
 from collections import Counter
 from decimal import Decimal
 
 import pytest
 
-from fixtures.recipes import BIN, shell
+from fixtures.recipes import BIN, blocks, follow, shell
 from month_end import simulated_month
 from support import ROOT, Marts, run
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/month-end.md").read_text(), re.DOTALL)
 CALLS = simulated_month.simulate()
 
 
@@ -19,17 +17,10 @@ CALLS = simulated_month.simulate()
 def marts(tmp_path_factory):
     marts = Marts(tmp_path_factory.mktemp("walk") / "november")
     environment = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "CACHELEDGER_DIR": "."}
-    (_, setup), *steps = BLOCKS
+    (_, setup), *steps = blocks("month-end.md")
     (generate,) = (line for line in setup.splitlines() if "simulated_month" in line)
     shell(generate.replace("/tmp/november", str(marts.folder)), ROOT, **environment)
-    marts.outputs, printed = [], ""
-    for language, text in steps:
-        if language == "sh":
-            printed = shell(text, marts.folder, **environment)
-        elif language == "text":
-            marts.outputs.append((text, printed))
-        else:
-            (marts.folder / text.splitlines()[0].removeprefix("# ")).write_text(text)
+    marts.outputs = follow(steps, marts.folder, **environment)
     return marts
 
 

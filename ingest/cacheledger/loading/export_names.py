@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import PurePath
 
 _SUFFIXES = re.compile(r"(?:\.(?:csv|tsv|txt|jsonl?|ndjson|parquet|snappy|c000|gz|zip|zstd?|bz2|xz))+$", re.I)
-_PART_NUMBER = re.compile(r"(?:part|chunk|shard)[-_ ]?\d+(?:[-_]\d+)?|(?<![\da-f])0\d{2,}$", re.I)
+_PART_NUMBER = re.compile(r"(?:part|chunk|shard)[-_ ]?\d+(?:_0\d+$)?|(?<![\da-f])0\d{2,}$", re.I)
 # As in the legacy report's name-1.csv.gz. The end of a date, or of a version such as v2, is none.
 _PLAIN_NUMBER = re.compile(r"(?<=[-_])\d{1,3}$")
 _DATED = re.compile(r"20\d\d[-_]\d\d(?:[-_]\d\d)?$")

@@ -78,15 +78,23 @@ def exports_by_period(
     days_of, all_series = defaultdict(list), defaultdict(list)
     for day in days:
         days_of[day.file_id].append(day)
+    digests = {file.file_id: file.content_digest for file in files}
     for file in files:
-        if holder(file) in days_of or file.is_failure:
+        # An original that has grown since holds more than its copy did.
+        if (holder(file) in days_of and digests.get(holder(file)) == file.content_digest) or file.is_failure:
             all_series[export_names.series(file.path)].append(file)
+    counted = {day.file_id for day in days if not day.is_replaced}
     exports: dict[date, list[Export]] = defaultdict(list)
     for series in all_series.values():
         reached: dict[date, datetime] = {}
-        for parts in _generations(db, series):
+        for parts in _generations(db, series, counted):
             is_damaged = any(part.is_failure or holder(part) in damaged for part in parts)
-            held = [day for file_id in set(map(holder, parts)) for day in days_of[file_id]]
+            held = {
+                day
+                for part in parts
+                for day in days_of[holder(part)]
+                if not (part.is_superseded and day.is_replaced)
+            }
             for period in {day.billing_period for day in held}:
                 own = [day for day in held if day.billing_period == period]
                 as_of = export_names.made_at(parts[0].path) or max(day.last_start for day in own)
@@ -112,32 +120,42 @@ def _without_copies(exports: list[Export]) -> list[Export]:
     return kept
 
 
-def _generations(db: DuckDBPyConnection, series: list[LoadedFile]) -> list[list[LoadedFile]]:
-    """The exports that one set of names has held, the earliest first."""
-    earlier: dict[tuple[int, int], list[LoadedFile]] = defaultdict(list)
+def _generations(
+    db: DuckDBPyConnection, series: list[LoadedFile], counted: set[int]
+) -> list[list[LoadedFile]]:
+    """The exports that one set of names has held, the earliest first.
+
+    What still counts of overwritten files has been settled before, so together they are one export. An export
+    in fewer parts than the one before leaves that one's last parts behind.
+    """
+    overwritten = [file for file in series if file.is_superseded]
+    last_overwritten_ns = max((file.modified_ns for file in overwritten), default=None)
+    left_over: dict[tuple[int, int], list[LoadedFile]] = defaultdict(list)
     current: list[LoadedFile] = []
-    was_overwritten = any(file.is_superseded for file in series)
-    for file in sorted(series, key=lambda file: (file.written_ns, file.path), reverse=True):
-        if file.is_superseded:
-            earlier[file.load_id, 0].append(file)
-        elif current and _is_left_over(db, file, current, was_overwritten):
-            earlier[file.load_id, 0 if export_names.is_surely_a_part(file.path) else file.file_id].append(
-                file
-            )
-        else:
+    standing = (file for file in series if not file.is_superseded)
+    for file in sorted(standing, key=lambda file: (file.modified_ns, file.path), reverse=True):
+        # A part whose content did not change was still saved again, and so is nearer in time to the new ones.
+        is_outlived = bool(
+            current
+            and last_overwritten_ns
+            and 2 * file.modified_ns < last_overwritten_ns + current[0].modified_ns
+            and file.load_id < max(part.load_id for part in current)
+        )
+        is_counted = holder(file) in counted or file.is_failure
+        is_spent = is_outlived and (not is_counted or is_gone(file))
+        if not (is_spent or (current and _repeats(db, file, current, is_outlived or not is_counted))):
             current.append(file)
-    generations = filter(None, (*earlier.values(), current))
+        elif is_outlived and is_counted:
+            overwritten.append(file)
+        else:
+            is_part = export_names.is_surely_a_part(file.path)
+            left_over[file.load_id, 0 if is_part else file.file_id].append(file)
+    generations = filter(None, (*left_over.values(), overwritten, current))
     return sorted(generations, key=lambda parts: max(part.written_ns for part in parts))
 
 
-def _is_left_over(
-    db: DuckDBPyConnection, file: LoadedFile, newer: list[LoadedFile], was_overwritten: bool
-) -> bool:
-    """An export in fewer parts than the one before leaves that one's last parts behind."""
-    outlived = was_overwritten and file.load_id < newer[0].load_id
-    if outlived and is_gone(file):
-        return True
-    is_older = outlived or file.written_ns < newer[0].written_ns - _HOUR_NS
+def _repeats(db: DuckDBPyConnection, file: LoadedFile, newer: list[LoadedFile], is_suspect: bool) -> bool:
+    is_older = is_suspect or file.modified_ns < newer[0].modified_ns - _HOUR_NS
     if export_names.is_surely_a_part(file.path) and not is_older:
         return False
     columns = _SAME_LINE if is_older else (*_SAME_LINE, "amount")

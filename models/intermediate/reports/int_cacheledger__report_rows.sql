@@ -16,7 +16,8 @@ select
             account, platform, report_date, is_subscription, is_bill, currency, period_start, period_end, grouped_by,
             reported_workspace, reported_key, grouped_user, model, service_tier, region, context_band, kind, source,
             default_team, uncached_tokens, read_tokens, write_tokens, long_write_tokens, output_tokens, audio_tokens,
-            audio_read_tokens, web_search_count, request_count, amount, list_amount, token_count, project, rule_tags, sku
+            audio_read_tokens, web_search_count, request_count, amount, list_amount, token_count, project, rule_tags,
+            sku
     ) as row_id,
     is_bill,
     is_cloud_bill,

@@ -1,16 +1,13 @@
 """Parts of one export add up, and a later export replaces an earlier one."""
 
-import os
 import shutil
 import zipfile
 
 import pytest
 
-from cacheledger import raw
 from cacheledger.errors import UserError
 from cacheledger.loading.forget import forget
 from cacheledger.loading.load import load
-from cacheledger.workspace import Workspace
 from fixtures.cloud_bills import (
     ACCOUNT,
     SONNET_INPUT,
@@ -19,46 +16,10 @@ from fixtures.cloud_bills import (
     ec2_line,
     focus_line,
     google_line,
-    write_bill,
 )
+from fixtures.cloud_folder import Bills, aws, google
 
-DAY = 86_400
 FIRST_RUN, SECOND_RUN = "3f2a9c1e-1111-4a6b-9c0d-aaaaaaaaaaaa", "0b7d4e55-2222-4f10-8e3a-bbbbbbbbbbbb"
-
-
-def aws(days, cost=1, **options):
-    return [aws_line(SONNET_INPUT, 1000, cost, day=f"2026-11-{day:02}", **options) for day in days]
-
-
-def google(days, cost=1, **options):
-    return [
-        google_line("Gemini 3 Flash Text Input Caching", 10, cost, f"2026-11-{day:02}", **options)
-        for day in days
-    ]
-
-
-class Bills:
-    def __init__(self, folder):
-        self.workspace, self.folder, self.clock = Workspace(folder), folder / "bills", 1_790_000_000
-
-    def save(self, pattern, *parts):
-        """A day after the last export."""
-        self.clock += DAY
-        for number, lines in enumerate(parts, 1):
-            os.utime(write_bill(self.folder / pattern.format(number), lines), (self.clock, self.clock))
-
-    def load(self):
-        """Each replacement's earlier and later amount."""
-        replaced = load(self.workspace, [self.folder]).replaced_bills
-        return [(bill.earlier_amount, bill.later_amount) for _, bill in replaced]
-
-    def value(self, sql):
-        with raw.connect(self.workspace.warehouse, self.workspace.spill) as db:
-            return db.sql(sql).fetchall()[0][0]
-
-    def total(self):
-        self.load()
-        return self.value("select sum(amount) from raw.billed_costs where not is_replaced")
 
 
 @pytest.fixture
@@ -161,6 +122,20 @@ def test_windows_of_googles_table_keep_the_earlier_days(bills, names):
         bills.save(names[0].format(number % 4), google(days, number))
         bills.load()
     assert bills.total() == 1 + 1 + 2 + 2 + 3 + 4
+
+
+def test_a_month_that_drops_out_of_a_query_stays_whole(bills):
+    """One part has not changed since the first run, and another is left over from it."""
+    december = [google_line("Gemini 3 Flash Text Input Caching", 10, 100, "2026-12-01")]
+    runs = [
+        (google([1, 4]), google([2]), google([3], 9)),
+        (google([1, 4]), google([2, 3], 2)),
+        (december, [december[0] | {"cost": 200}]),
+        (december * 2, [december[0] | {"cost": 200}]),
+    ]
+    for parts, total in zip(runs, (12, 6, 306, 406), strict=True):
+        bills.save("part-00000000000{}.parquet", *parts)
+        assert bills.total() == total
 
 
 def test_exports_of_other_resources_and_months_add(bills):

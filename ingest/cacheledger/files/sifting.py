@@ -142,7 +142,10 @@ def _places(table: Table, columns: Sequence[Column]) -> Iterator[tuple[int, str]
 
 def _at_path(cells: pl.Series, path: str) -> pl.Series:
     distinct = cells.drop_nulls().unique()
-    values = distinct.str.json_path_match(f"$.{path}")
+    # An object; a map as a list of pairs; or either as Athena, DuckDB or pandas print it.
+    printed = distinct.str.extract(rf"[{{ ,]'?{re.escape(path)}'?(?:=|: )'?([^,'}}]*)")
+    paired = distinct.str.json_path_match(f"$[?(@.key == '{path}')].value")
+    values = distinct.str.json_path_match(f"$.{path}").fill_null(paired).fill_null(printed)
     return cells.replace_strict(distinct, values, default=None, return_dtype=pl.String)
 
 

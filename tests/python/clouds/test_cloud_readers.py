@@ -279,3 +279,19 @@ def test_focus_from_another_provider(tmp_path):
 def test_a_gateway_names_the_workspace_as_the_bill_does(tmp_path, address, workspace):
     path = write_jsonl(tmp_path / "spend.jsonl", [litellm_row(Turn(1), api_base=address)])
     assert read_file(path)[1][0].workspace == workspace
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    [
+        lambda name, value: [{"key": "other", "value": "x"}, {"key": name, "value": value}],
+        lambda name, value: f"{{other=x, {name}={value}}}",
+        lambda name, value: repr({"other": "x", name: value}),
+    ],
+    ids=["pairs", "athena", "pandas"],
+)
+@pytest.mark.parametrize("name", ["cur.csv", "cur.parquet"])
+def test_maps_as_other_tools_save_them(tmp_path, name, spelled):
+    line = aws_line("USW2-MP:USW2_InputTokenCount-Units", 1, 1.1, product=HAIKU)
+    line |= {"product": spelled("product_name", HAIKU), "tags": spelled("user_team", "search")}
+    assert picked(read(tmp_path / name, [line])[1], "model", "team") == [("claude-haiku-4.5", "search")]

@@ -71,9 +71,14 @@ def _write_data(result: Result, output_format: str, output: TextIO) -> None:
 @date_option("--until", "The last day.")
 @with_filters
 @format_option("table", "json", "csv", "html")
+@click.option(
+    "--names", is_flag=True, help="Name people and paths in the HTML page, which hides them otherwise."
+)
 @output_option
 @with_workspace
-def report(workspace: Workspace, by: list[str], filters: Filters, output_format: str, output: TextIO) -> None:
+def report(
+    workspace: Workspace, by: list[str], filters: Filters, output_format: str, names: bool, output: TextIO
+) -> None:
     """Hit rate, cost, savings and waste."""
     with _open_marts(workspace) as db:
         if output_format == "table":
@@ -92,7 +97,7 @@ def report(workspace: Workspace, by: list[str], filters: Filters, output_format:
 
             if output.name == "-" and sys.stdout.isatty():
                 raise click.UsageError("The page is too long for a terminal. Add -o report.html.")
-            page = render_page(db, filters)
+            page = render_page(db, filters, shows_names=names)
             output.write(page)
         else:
             _write_data(_totals(db, by, filters), output_format, output)

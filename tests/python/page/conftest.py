@@ -1,79 +1,124 @@
+import csv
+import io
 import os
 import shutil
+from functools import cache
 from itertools import count
+from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from fixtures.page_workspaces import build_edge_cases
+from fixtures.browsers import Chromium, Firefox
+from fixtures.page_workspaces import build_edge_cases, build_people
 from support import cacheledger
 
 
-class Report:
-    """A report open in Chromium."""
+def plain(text):
+    return text.replace("−", "-").replace("\N{THIN SPACE}", " ")
 
-    def __init__(self, page):
-        self.page = page
+
+class Report:
+    """A report open in a browser."""
+
+    def __init__(self, browser):
+        self.browser, self.run, self.click = browser, browser.run, browser.click
+
+    def texts(self, selector):
+        """Of the elements that are shown."""
+        found = """(selector) => [...document.querySelectorAll(selector)]
+            .filter((node) => node.checkVisibility()).map((node) => node.textContent)"""
+        return [plain(text) for text in self.run(found, selector)]
 
     def text(self, selector):
-        return self.page.inner_text(selector).replace("−", "-")
+        return " ".join(self.texts(selector))
 
     def headline(self):
-        """Cost, hit rate, net savings and wasted writes."""
-        return [text.replace("−", "-") for text in self.page.locator(".figure").all_inner_texts()]
+        """Cost, hit rate, net savings and waste."""
+        return self.texts(".figure")
+
+    def show_all(self, name):
+        if self.text(f"#{name}-more") == "Show all":
+            self.run("(id) => document.getElementById(id).click()", f"{name}-more")
+
+    def rows(self, name):
+        self.show_all(name)
+        cells = """(selector) => [...document.querySelectorAll(selector)]
+            .filter((row) => row.checkVisibility())
+            .map((row) => [...row.cells].map((cell) => cell.textContent))"""
+        return [[plain(text) for text in row] for row in self.run(cells, f"#{name} tbody tr")]
 
     def table(self, name):
         """Each row's figures, by its first cell."""
-        lines = self.page.locator(f"#{name} tbody tr").evaluate_all(
-            "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
-        )
-        return {first: [text.replace("−", "-") for text in rest] for first, *rest in lines}
+        return {first: rest for first, *rest in self.rows(name)}
 
     def choose(self, **fields):
-        for name, value in fields.items():
-            field = self.page.locator(f"#filters [name={name}]")
-            field.fill(str(value)) if name in ("since", "until") else field.select_option(value)
+        """In a list, by an option's words."""
+        change = """(name, words) => {
+            const field = document.querySelector(`[name=${name}]`);
+            const option = [...field.options ?? []].find((each) => each.textContent === words);
+            field.value = field.options ? option.value : words;
+            field.dispatchEvent(new Event("change", { bubbles: true }));
+        }"""
+        for name, words in fields.items():
+            self.run(change, name, str(words))
 
-    def chart(self, name, dataset=0):
-        return self.page.evaluate(
-            "([id, dataset]) => Chart.getChart(id).data.datasets[dataset].data", [f"{name}-chart", dataset]
+    def follow(self, **choices):
+        """As by a link."""
+        self.run(
+            "(hash) => { history.pushState(null, '', hash); dispatchEvent(new PopStateEvent('popstate')) }",
+            f"#{urlencode(choices)}",
         )
 
+    def chart(self, name, dataset=0):
+        return self.run("(id, i) => [...Chart.getChart(id).data.datasets[i].data]", f"{name}-chart", dataset)
 
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium")
-    if not program:
+    def download(self, selector):
+        content = self.browser.download(selector).decode("utf-8-sig")
+        return list(csv.DictReader(io.StringIO(content, newline="")))
+
+
+@pytest.fixture(scope="module", params=[Chromium, Firefox], ids=["chromium", "firefox"])
+def browser(request, tmp_path_factory, scratch_home):
+    name = request.param.program
+    if not (program := shutil.which(name)):
         absent = pytest.fail if os.environ.get("CACHELEDGER_REQUIRE_COMPONENTS") else pytest.skip
-        absent("Chromium is not installed (apt-get install chromium)")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        absent(f"{name} is not installed (apt-get install {name})")
+    with request.param.started(program, tmp_path_factory.mktemp(name)) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def page_file(tmp_path_factory):
+    folder, numbers = tmp_path_factory.mktemp("pages"), count()
+
+    @cache
+    def page_file(marts, *arguments):
+        path = folder / f"{next(numbers)}.html"
+        cacheledger(marts.folder, "report", "--format", "html", "-o", path, *arguments)
+        return path
+
+    return page_file
 
 
 @pytest.fixture
-def open_report(browser, tmp_path):
-    """Fails the test on any request, dialog, console message or script error."""
-    faults, pages, numbers = [], [], count()
+def open_report(browser, page_file):
+    """Fails the test on a script error, and in Chromium on any request, dialog or console message."""
 
-    def open_report(marts, *arguments, **options):
-        path = tmp_path / f"{next(numbers)}.html"
-        cacheledger(marts.folder, "report", "--format", "html", "-o", path, *arguments)
-        page = browser.new_page(offline=True, **options)
-        pages.append(page)
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, faults.append)
-        page.goto(path.as_uri())
-        if options.get("java_script_enabled", True):
-            page.wait_for_selector("body[data-ready]")
-        return Report(page)
+    def open_report(marts, *arguments, width=1400):
+        assert not browser.take_faults()
+        browser.resize(width)
+        browser.open(page_file(marts, *arguments).as_uri())
+        return Report(browser)
 
     yield open_report
-    for page in pages:
-        page.close()
-    assert not faults
+    assert not browser.take_faults()
 
 
 @pytest.fixture(scope="session")
 def edge_cases(tmp_path_factory, scratch_home):
     return build_edge_cases(tmp_path_factory.mktemp("page"))
+
+
+@pytest.fixture(scope="session")
+def people(tmp_path_factory, scratch_home):
+    return build_people(tmp_path_factory.mktemp("people"))

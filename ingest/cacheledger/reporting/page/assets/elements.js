@@ -9,30 +9,37 @@ function element(tag, properties, ...children) {
 }
 
 const fill = (id, ...children) => byId(id).replaceChildren(...children.filter(Boolean));
-const note = (text) => element("p", { className: "none" }, text);
-const quiet = (text) => element("p", { className: "quiet" }, text);
-const button = (text, onclick, className = "") => element("button", { type: "button", className, onclick }, text);
+const showCard = (id, isShown) => (byId(id).closest(".card").hidden = !isShown);
 
-function painted(tag, className, colour, style = {}) {
-  const node = element(tag, { className });
-  Object.assign(node.style, { background: `var(--${colour})`, ...style });
-  return node;
-}
+// Text between backticks is a command or a setting.
+const prose = (text) => text.split("`").map((part, i) => (i % 2 ? element("code", {}, part) : part));
+const paragraph = (text, className = "") => element("p", { className }, ...prose(text));
+const note = (text) => paragraph(text, "none");
+const quiet = (text) => paragraph(text, "quiet");
 
-const bar = (size, largest, colour) =>
-  painted("div", "bar", colour, { width: `${(100 * Math.abs(size ?? 0)) / (largest || 1)}%` });
-const largestOf = (rows, value) => rows.reduce((most, row) => Math.max(most, Math.abs(value(row) ?? 0)), 0);
+// The id finds the button again after a redraw, to give it back the keyboard's focus.
+const button = (id, text, onclick, className = "") => element("button", { id, type: "button", className, onclick }, text);
 
-const cell = (...children) => element("td", {}, ...children);
-// A range may fold on a phone; a single figure never does.
-const figureCell = (text, isLoss = false) =>
-  element("td", { className: isLoss ? "bad" : text.includes(" ") ? "folds" : "" }, text);
+const MOST_PRINTED = 250;
+const MORE_AT_ONCE = 250;
+const lengths = new Map(); // of the lists that the reader has made longer
+let isPrinting = false;
 
-// Headings and cells are either text or finished elements.
-function table(headings, rows) {
-  const line = (tag, cells) =>
-    element("tr", {}, ...cells.map((item) => (item instanceof Node ? item : element(tag, {}, item))));
-  const head = element("thead", {}, line("th", headings));
-  const body = element("tbody", {}, ...rows.map((cells) => line("td", cells)));
-  return element("div", { className: "scroll" }, element("table", {}, head, body));
+// The first items of a list, and a footer that says how many there are and offers them all as a file.
+function shortened(id, items, least, record = (item) => item) {
+  const length = Math.max(lengths.get(id) ?? least, isPrinting ? MOST_PRINTED : 0);
+  const left = items.length - length;
+  const resize = () => {
+    lengths.set(id, left > 0 ? length + MORE_AT_ONCE : least);
+    draw();
+  };
+  const words = left > MORE_AT_ONCE ? "Show more" : left > 0 ? "Show all" : "Show fewer";
+  const footer = element(
+    "p",
+    { className: "footer quiet" },
+    left > 0 && element("span", {}, `The first ${whole(length)} of ${whole(items.length)}`),
+    items.length > least && button(`${id}-more`, words, resize, "link"),
+    button(`${id}-download`, "Download CSV", () => download(id, items.map(record)), "link download"),
+  );
+  return [items.slice(0, length), footer];
 }

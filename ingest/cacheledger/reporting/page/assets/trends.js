@@ -1,11 +1,11 @@
-// The three charts over time, drawn by Chart.js.
+// The charts over time, drawn by Chart.js.
 
 const DENSE = 60; // periods, past which there is no room between them
 const MOST_DAYS = 120;
 const MONDAY = 1;
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-function drawTrend(id, { type, labels, titles, datasets, tick, describe, range = {}, empty }) {
+function drawTrend(id, { type, labels, titles, choose, datasets, tick, describe, range = {}, empty }) {
   const canvas = byId(id);
   Chart.getChart(canvas)?.destroy();
   const hasValues = datasets.some(({ data }) => data.some((value) => (type === "bar" ? value : value !== null)));
@@ -20,6 +20,8 @@ function drawTrend(id, { type, labels, titles, datasets, tick, describe, range =
     options: {
       animation: false,
       maintainAspectRatio: false,
+      // Drawing again destroys this chart, so it waits until Chart.js has finished with the click.
+      onClick: (_, [item]) => item && setTimeout(choose, 0, item.index),
       interaction: { mode: "index", intersect: false },
       datasets: { bar: { maxBarThickness: 36, categoryPercentage: 1, barPercentage: labels.length > DENSE ? 1 : 0.75 } },
       scales: {
@@ -32,7 +34,7 @@ function drawTrend(id, { type, labels, titles, datasets, tick, describe, range =
         y: { ...axis, ...range, grid: { color: colour("line") }, ticks: { ...text, maxTicksLimit: 6, callback: tick } },
       },
       plugins: {
-        legend: { display: datasets.length > 1, align: "end", labels: { ...text, boxWidth: 10, boxHeight: 10 } },
+        legend: { display: datasets.length > 1, onClick: null, labels: { ...text, boxWidth: 10, boxHeight: 10 } },
         tooltip: {
           displayColors: false,
           filter: (item) => item.datasetIndex === 0,
@@ -57,8 +59,9 @@ function timeSteps(usage, periods, isByWeek) {
   });
 }
 
-function drawTrends(usage, overall, periods, grain) {
-  const isByWeek = grain === "day" && periods.length > MOST_DAYS;
+function drawTrends({ usage, total: overall, periods }) {
+  const { grain } = data;
+  const isByWeek = grain === "week" || (grain === "day" && periods.length > MOST_DAYS);
   for (const node of document.querySelectorAll(".grain")) node.textContent = isByWeek ? "week" : grain;
   const steps = timeSteps(usage, periods, isByWeek);
   const totals = steps.map((step) => step.total);
@@ -68,7 +71,17 @@ function drawTrends(usage, overall, periods, grain) {
   const time = {
     labels: steps.map(({ first }) => (grain === "month" ? monthNames : dayNames).format(new Date(first))),
     titles: (i) => span(steps[i].first, steps[i].last),
+    choose: (i) => go({ since: steps[i].first, until: steps[i].last }),
   };
+
+  drawTrend("cost-chart", {
+    ...time,
+    type: "bar",
+    datasets: [{ data: series((total) => total.cost_usd), backgroundColor: colour("accent") }],
+    tick: roughDollars,
+    describe: described(cost),
+    empty: overall.cost_usd === null ? UNKNOWN : "none",
+  });
 
   const rates = series(hitRate);
   const isSparse = rates.length < 3 || rates.includes(null);
@@ -89,7 +102,7 @@ function drawTrends(usage, overall, periods, grain) {
     }],
     range: { min: 0, max: 1 },
     tick: (rate) => `${Math.round(rate * 100)}%`,
-    describe: described((total) => percent(hitRate(total))),
+    describe: described(rate),
     empty: UNKNOWN,
   });
 
@@ -103,14 +116,17 @@ function drawTrends(usage, overall, periods, grain) {
     empty: whyEmpty(overall.net_savings_usd),
   });
 
-  const wasted = [{ label: "At least", data: series((total) => total.wasted_usd), backgroundColor: colour("waste") }];
-  if (overall.unknown_usd) {
-    wasted.push({ label: "At most", data: series((total) => total.unknown_usd), backgroundColor: colour("maybe") });
-  }
+  const parts = [
+    [overall.unknown_usd ? "Surely unread" : "Unread writes", "wasted_usd", "waste"],
+    ["Idle storage", "idle_storage_usd", "unknown"],
+    ["Perhaps unread", "unknown_usd", "maybe"],
+  ];
   drawTrend("waste-chart", {
     ...time,
     type: "bar",
-    datasets: wasted,
+    datasets: parts
+      .filter(([, name]) => name === "wasted_usd" || overall[name])
+      .map(([label, name, hue]) => ({ label, data: series((total) => total[name]), backgroundColor: colour(hue) })),
     tick: roughDollars,
     describe: described(waste),
     empty: whyEmpty(overall.wasted_usd),

@@ -8,7 +8,7 @@ const CENT = DOLLAR / 100;
 const numbers = (options) => new Intl.NumberFormat("en-US", options).format;
 const whole = numbers({});
 const twoPlaces = numbers({ minimumFractionDigits: 2 });
-const twoDigits = numbers({ maximumSignificantDigits: 2 });
+const twoDigits = (size) => size.toPrecision(size === Number(size.toPrecision(1)) ? 1 : 2);
 const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
 
 function dollars(amount) {
@@ -17,6 +17,8 @@ function dollars(amount) {
   const isTiny = size > CENT / 1000 && size < CENT;
   return `${amount < 0 ? "−" : ""}$${isTiny ? twoDigits(size / DOLLAR) : twoPlaces(Math.round(size / CENT) / 100)}`;
 }
+
+const signed = (amount) => (amount > 0 ? "+" : "") + dollars(amount);
 
 function roughDollars(amount) {
   const hasCents = amount % DOLLAR !== 0 && Math.abs(amount) < 100 * DOLLAR;
@@ -32,9 +34,15 @@ const dates = (options) => new Intl.DateTimeFormat("en-US", { timeZone: "UTC", .
 const fullDates = dates({ dateStyle: "medium" });
 const dayNames = dates({ month: "short", day: "numeric" });
 const monthNames = dates({ month: "short", year: "numeric" });
+const day = (date) => fullDates.format(new Date(date));
 const span = (first, last) => fullDates.formatRange(new Date(first), new Date(last));
 
+const label = (value) => value || "(none)";
+const owner = (...names) => names.filter((name) => name && name !== "unassigned").join(" · ");
+
 const cost = (total) => dollars(total.cost_usd) + (total.unpriced_tokens && total.cost_usd !== null ? "+" : "");
+
+const rate = (total) => (total.estimated_token_count && hitRate(total) !== null ? "~" : "") + percent(hitRate(total));
 
 function savings(total) {
   if (isCacheUnused(total)) return "–";
@@ -43,9 +51,9 @@ function savings(total) {
 
 function waste(total) {
   if (isCacheUnused(total)) return NOT_USED;
-  if (total.unpriced_write_count && !total.wasted_usd && !total.unknown_usd) return UNKNOWN;
-  const least = dollars(total.wasted_usd);
-  return total.unknown_usd ? `${least} to ${dollars(total.wasted_usd + total.unknown_usd)}` : least;
+  const least = wasted(total);
+  if (total.unpriced_write_count && !least && !total.unknown_usd) return UNKNOWN;
+  return total.unknown_usd ? `${dollars(least)} to ${dollars(least + total.unknown_usd)}` : dollars(least);
 }
 
 const BILLINGS = { per_token: "Per token", subscription: "Flat plans" };
@@ -76,3 +84,17 @@ const MISS_CAUSES = {
   caching_off: "Caching was off",
   unexplained: "Unexplained",
 };
+const BREAK_KINDS = {
+  volatile_value: "A time, number or id differs",
+  key_order: "Keys come in another order",
+  tool_order: "Tools come in another order",
+  tool_changed: "A tool was added, removed or edited",
+  text_changed: "Text was edited",
+  parameter_changed: "A parameter changed",
+  varying_before_stable: "Varying text stands before stable text",
+  history_trimmed: "Earlier turns were dropped",
+  history_edited: "Earlier turns were rewritten",
+  breakpoint_missing: "A shared prefix has no breakpoint",
+  look_back: "The entry was too far back to find",
+};
+const worded = (words, name) => words[name] ?? sentenceCase(name);

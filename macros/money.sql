@@ -19,11 +19,12 @@
     {{ part_of(amount, running, whole, type) }} - {{ part_of(amount, running ~ ' - ' ~ weight, whole, type) }}
 {%- endmacro %}
 
+{# The billionth makes every engine round an exact half the same way. #}
 {% macro part_of(amount, part, whole, type) -%}
     case
         when {{ part }} = {{ whole }} then cast({{ amount }} as {{ type }})
         else cast(cast(
-            round(cast({{ amount }} as double) * ({{ ratio(part, whole) }}), {{ 0 if type == 'bigint' else 6 }})
+            round(cast({{ amount }} as double) * ({{ ratio(part, whole) }}) + 1e-9, {{ 0 if type == 'bigint' else 6 }})
             as decimal(38, 6)
         ) as {{ type }})
     end

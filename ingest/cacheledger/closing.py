@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from cacheledger import raw
 from cacheledger.errors import UserError
+from cacheledger.reporting.charge_lines import lines_with_tags
 
 
 def is_closed(db: DuckDBPyConnection, month: date) -> bool:
@@ -19,11 +20,11 @@ def require_finished(month: date, time_zone: str) -> None:
 
 
 def close_month(db: DuckDBPyConnection, month: date) -> None:
-    lines = f"from main.fct_chargeback_lines where usage_month = date '{month}'"
-    if not db.execute(f"{lines} limit 1").fetchall():
+    if not db.execute("from fct_chargeback where usage_month = ?", [month]).fetchall():
         raise UserError(f"{month:%Y-%m} has no charges, so there is nothing to close. Load its files first.")
+    lines, columns = lines_with_tags(db, month), ", ".join(raw.columns(raw.ClosedCharge))
     with raw.transaction(db):
-        db.execute(f"insert into raw.closed_charges by name select * exclude (is_closed) {lines}")
+        db.execute(f"insert into raw.closed_charges by name select {columns} from {lines}")
         raw.insert(db, "closed_months", [raw.ClosedMonth(usage_month=month, closed_at=datetime.now(UTC))])
         _record_change(db)
 

@@ -105,6 +105,7 @@ class ClosedCharge(msgspec.Struct, kw_only=True):
     client_version: str | None
     service_tier: str | None
     region: str | None
+    tags: dict[str, str] | None
     list_cost_usd: Decimal | None
     contract_cost_usd: Decimal | None
     discount_usd: Decimal | None

@@ -126,7 +126,7 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [usage_month, team, basis, corrects_month, provider, platform, model, source, account, workspace,
-              api_key, user_name, project, agent, workload, client_version, service_tier, region]
+              api_key, user_name, project, agent, workload, client_version, service_tier, region, tags]
 
   - name: stg_cacheledger__user_prices
     description: >-

@@ -17,6 +17,7 @@ select
     client_version,
     service_tier,
     region,
+    tags,
     list_cost_usd,
     contract_cost_usd,
     discount_usd,

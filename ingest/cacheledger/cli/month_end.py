@@ -38,7 +38,7 @@ def _groupings(_: click.Context, __: click.Parameter, text: str) -> list[str]:
     default="team",
     show_default=True,
     callback=_groupings,
-    help="Any dimensions of `report` but dates, and basis.",
+    help="basis, or any of the dimensions of `report` except dates and cost_basis.",
 )
 @with_filters
 @format_option("table", "csv", "json", "focus")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from cacheledger.errors import UserError
-from cacheledger.reporting.charge_lines import MEASURES, charge_lines, needs_calls
+from cacheledger.reporting.charge_lines import MEASURES, charge_lines, follows_calls
 from cacheledger.reporting.figures import dollars
 from cacheledger.reporting.output import Result, Row, query
 from cacheledger.reporting.report import column_heading, explain_teams
@@ -55,7 +55,7 @@ def charges(db: DuckDBPyConnection, month: date, by: Sequence[str], filters: Fil
             {", ".join([*(f"sum({name}) as {name}" for name in MEASURES), *by_basis])},
             bool_or(list_cost_usd is null and usage_usd is distinct from 0) as lacks_list_prices,
             is_closed
-        from {charge_lines(month, by, filters)}
+        from {charge_lines(db, month, by, filters)}
         group by all order by sum(charge_usd) desc nulls last, {keys} usage_month""",
     )
 
@@ -85,8 +85,8 @@ def print_charges(db: DuckDBPyConnection, month: date, by: Sequence[str], filter
         note("Estimated dollars are usage that no loaded bill covers, at your prices or else at list prices.")
     if total["lacks_list_prices"]:
         note("+ leaves out usage that has no price. `cacheledger status` names it.")
-    if total["is_closed"] and needs_calls([*by, *filters.values]):
-        note("Closing does not fix the split by tag or conversation, which follows today's calls.")
+    if total["is_closed"] and follows_calls(db, month, [*by, *filters.values]):
+        note("Closing did not store this tag or conversation, so the split by it follows today's calls.")
     if not filters:
         for line in describe_adjustments(db, f"date '{month}' in (usage_month, corrects_month)"):
             note(line)
@@ -103,9 +103,7 @@ def _cents(name: str, row: Row, is_partial: bool = False) -> str:
     amount: Decimal | None = row[name]
     if amount is None:
         return dollars(None)
-    return dollars(amount if abs(amount) >= Decimal("0.01") else round(amount, 2) + 0) + "+" * bool(
-        is_partial
-    )
+    return dollars(amount.quantize(Decimal("0.01"), ROUND_HALF_UP)) + ("+" if is_partial else "")
 
 
 def describe_adjustments(db: DuckDBPyConnection, condition: str) -> list[str]:

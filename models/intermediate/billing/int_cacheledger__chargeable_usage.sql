@@ -42,10 +42,7 @@ select
     usage.cost_basis,
     labels.plan_source,
     -- At our rates, like the calls beside it, whatever discount its line of a bill had.
-    case
-        when usage.price_factor in (0, 1) then usage.cost_usd
-        else {{ money('round(' ~ ratio('usage.cost_usd', 'usage.price_factor') ~ ', 6)') }}
-    end as cost_usd,
+    coalesce({{ part_of('usage.cost_usd', 1, 'usage.price_factor', 'decimal(38, 14)') }}, usage.cost_usd) as cost_usd,
     usage.list_cost_usd,
     usage.tool_cost_usd,
     usage.billed_usd,
@@ -57,7 +54,8 @@ select
 from usage
 inner join labels on usage.label_set_id = labels.label_set_id
 inner join charge_labels
-    on usage.label_set_id = charge_labels.label_set_id and coalesce(usage.client_version, '') = charge_labels.version_key
+    on usage.label_set_id = charge_labels.label_set_id
+    and coalesce(usage.client_version, '') = charge_labels.version_key
 inner join billing_keys on usage.label_set_id = billing_keys.label_set_id
 left join billed_days
     on usage.report_date = billed_days.report_date

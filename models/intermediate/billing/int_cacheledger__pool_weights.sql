@@ -46,17 +46,15 @@ parts as (
         usage.team,
         usage.label_number,
         -- Dollars would let the users of a model with no rate go free.
-        case
-            when sum(usage.unpriced_tokens) over (
-                partition by
-                    date_trunc('month', usage.report_date), usage.platform, capacity_users.account,
-                    capacity_users.deployment
-            ) = 0 then usage.cost_usd
-        end as cost_usd,
+        case when sum(usage.unpriced_tokens) over same_pool = 0 then usage.cost_usd end as cost_usd,
         usage.tokens
     from usage
     inner join capacity_users on usage.label_set_id = capacity_users.label_set_id
     where usage.usage_date between capacity_users.first_date and capacity_users.last_date
+    window same_pool as (
+        partition by
+            date_trunc('month', usage.report_date), usage.platform, capacity_users.account, capacity_users.deployment
+    )
 ),
 
 users as (

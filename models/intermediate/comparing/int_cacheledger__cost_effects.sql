@@ -19,10 +19,7 @@ products as (
     select
         comparison,
         is_after,
-        platform,
-        model,
-        service_tier,
-        region,
+        concat_ws(' ', platform, model, service_tier, region) as product,
         sum(cost_usd) as cost_usd,
         cast(coalesce(sum(total_input_tokens), 0) as double) as input_tokens,
         cast(coalesce(sum(cache_read_tokens), 0) as double) as read_tokens,
@@ -45,11 +42,8 @@ rates as (
     select
         comparison,
         is_after,
-        platform,
-        model,
-        service_tier,
-        region,
-        grouping(model) = 1 as is_total,
+        product,
+        product is null as is_total,
         sum(cost_usd) as cost_usd,
         sum(input_tokens) as input_tokens,
         sum(output_tokens) as output_tokens,
@@ -63,7 +57,7 @@ rates as (
         sum(premium_usd) / nullif(sum(plain_usd), 0) as premium_share,
         sum(saved_usd) / nullif(sum(read_tokens) * sum(plain_usd), 0) * sum(input_tokens) as read_discount
     from products
-    group by comparison, is_after, grouping sets ((platform, model, service_tier, region), ())
+    group by comparison, is_after, rollup (product)
 ),
 
 -- The later tokens at the earlier prices. A new product has its own prices, and the earlier side's use of the cache.
@@ -80,12 +74,7 @@ repriced as (
         coalesce(later.premium_share, 0) as later_premium_share
     from rates as later
     left join rates as earlier
-        on later.comparison = earlier.comparison
-        and not earlier.is_after
-        and later.platform = earlier.platform
-        and later.model = earlier.model
-        and later.service_tier = earlier.service_tier
-        and later.region = earlier.region
+        on later.comparison = earlier.comparison and not earlier.is_after and later.product = earlier.product
     left join rates as earlier_total
         on later.comparison = earlier_total.comparison and not earlier_total.is_after and earlier_total.is_total
     where later.is_after and not later.is_total

@@ -5,6 +5,11 @@ bills as (
     select * from {{ ref('stg_cacheledger__billed_costs') }}
 ),
 
+deployments as (
+    select distinct coalesce(workspace, '') as workspace from bills
+    where kind = 'capacity'
+),
+
 -- These lines decide which calls were served by committed capacity, however long ago.
 capacity as (
     select
@@ -15,10 +20,7 @@ capacity as (
         min(period_start) as first_start,
         date_trunc('month', max(period_start)) as last_month
     from bills
-    where coalesce(workspace, '') in (
-        select coalesce(deployments.workspace, '') from bills as deployments
-        where deployments.kind = 'capacity'
-    )
+    where coalesce(workspace, '') in (select deployments.workspace from deployments)
     group by account, workspace, model, kind = 'capacity'
 ),
 

@@ -74,7 +74,7 @@ models:
       - cacheledger.unique_key:
           arguments:
             key: [usage_month, team, basis, corrects_month, provider, platform, model, source, account, workspace,
-              api_key, user_name, project, agent, workload, client_version, service_tier, region]
+              api_key, user_name, project, agent, workload, client_version, service_tier, region, tags]
     columns:
       - *usage_month
       - *team
@@ -94,6 +94,9 @@ models:
       - {name: client_version, data_type: varchar, description: '{{ doc("client_version") }}'}
       - {name: service_tier, data_type: varchar, description: '{{ doc("service_tier") }}'}
       - {name: region, data_type: varchar, description: '{{ doc("region") }}'}
+      - name: tags
+        data_type: varchar
+        description: The tags that `cacheledger close` stored, as a JSON object. Null in an open month.
       - *list_cost_usd
       - *contract_cost_usd
       - *discount_usd

@@ -167,8 +167,9 @@ select
     team,
     model,
     subject,
-    round(cast(observed as double), 6) as observed,
-    round(cast(expected as double), 6) as expected,
+    -- The billionth makes every engine round an exact half the same way.
+    round(cast(observed as double) + 1e-9, 6) as observed,
+    round(cast(expected as double) + 1e-9, 6) as expected,
     message || '.' as message,
     is_recent
 from alerts

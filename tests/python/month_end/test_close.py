@@ -46,7 +46,7 @@ def marts(closed):
 
 
 def late_file(folder):
-    write_jsonl(folder / "app/late.jsonl", [line("2026-10-05", "ads", 4)])
+    write_jsonl(folder / "app/late.jsonl", [line("2026-10-05", "ads", 4, tags={"customer": "late"})])
 
 
 def restated_bill(folder):
@@ -95,6 +95,7 @@ def test_a_closed_month_stays_and_the_change_is_an_adjustment(closed, marts, cha
     change(marts.folder)
     printed = cacheledger(marts.folder, "run").stdout
     assert october(marts) == october(closed) and charges(marts.folder, "2026-10") == OCTOBER
+    assert charges(marts.folder, "2026-10", "tag:customer") == {"acme": 52, "zenith": 53, None: 17}
     assert adjustments(marts) == {f"11 for 10 {team}": usd for team, usd in expected.items()}
     assert ("2026-10 changed after it was closed" in printed) == bool(expected)
 
@@ -130,6 +131,16 @@ def test_closed_months_and_their_adjustments_equal_the_bills(marts, tmp_path):
     assert adjustments(marts) == {"11 for 10 search": 6, "11 for 10 ads": 2}
     cacheledger(folder, "close", "--undo", "2026-10")
     assert adjustments(marts) == {} and charges(folder, "2026-10") == {"search": 57, "ads": 73}
+
+
+def test_a_tag_that_is_an_id_is_not_stored(tmp_path):
+    lines = [line("2026-10-05", "ads", 1, tags={"o'rg/Unit": "a", "run": f"r{n}"}) for n in range(1001)]
+    cacheledger(tmp_path, "load", write_jsonl(tmp_path / "calls.jsonl", lines))
+    cacheledger(tmp_path, "close", "2026-10")
+    assert Marts(tmp_path).values("select tags from fct_chargeback_lines") == ['{"o\'rg/Unit":"a"}']
+    assert charges(tmp_path, "2026-10", "team", "--where", "tag:o'rg/Unit=a") == {"ads": 20_020}
+    printed = cacheledger(tmp_path, "chargeback", "--by", "tag:run", "--where", "tag:run=r7").stdout
+    assert "$20.00" in printed and "follows today's calls" in printed
 
 
 def test_closing_twice_changes_nothing(closed, marts):

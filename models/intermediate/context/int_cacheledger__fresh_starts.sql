@@ -32,15 +32,13 @@ changes as (
 carried as (
     select
         *,
-        coalesce(
-            newly_dropped_tokens,
-            {{ lag_known('newly_dropped_tokens') }} over (partition by conversation_key order by at_ms, call_id)
-        ) as dropped_tokens
+        coalesce(newly_dropped_tokens, {{ lag_known('newly_dropped_tokens') }} over conversation) as dropped_tokens
     from changes
     where conversation_key in (
         select starts.conversation_key from changes as starts
         where starts.newly_dropped_tokens > 0
     )
+    window conversation as (partition by conversation_key order by at_ms, prompt_tokens, call_id)
 )
 
 select

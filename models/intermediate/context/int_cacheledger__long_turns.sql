@@ -34,4 +34,4 @@ select
 from calls
 -- No summary can shorten the rest, which include an agent's small side calls, such as for a title.
 where prompt_tokens > baseline_tokens + (select min(habits.carried_tokens) from habits)
-window conversation as (partition by conversation_key order by at_ms, call_id)
+window conversation as (partition by conversation_key order by at_ms, prompt_tokens, call_id)

@@ -29,15 +29,17 @@ changes as (
     from turns
 ),
 
+restarted as (
+    select conversation_key from changes
+    where newly_dropped_tokens > 0
+),
+
 carried as (
     select
         *,
         coalesce(newly_dropped_tokens, {{ lag_known('newly_dropped_tokens') }} over conversation) as dropped_tokens
     from changes
-    where conversation_key in (
-        select starts.conversation_key from changes as starts
-        where starts.newly_dropped_tokens > 0
-    )
+    where conversation_key in (select restarted.conversation_key from restarted)
     window conversation as (partition by conversation_key order by at_ms, prompt_tokens, call_id)
 )
 

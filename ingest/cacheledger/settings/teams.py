@@ -72,11 +72,12 @@ def _rule(row: Row) -> TeamRule:
     if valid_from and valid_to and valid_to < valid_from:
         raise BadRecord("`valid_to` is before `valid_from`. Give the first and the last day covered")
     glob = normalize("NFC", _masked(field, tag, pattern))
+    regex = _account_regex(glob) if field == "account" else _regex(glob)
     return TeamRule(
         line=row.line,
         field=field,
         tag=mask_secrets(tag.strip()) or None,
-        regex=_regex(glob),
+        regex=regex,
         literal=_longest_literal(glob),
         team=normalize("NFC", mask_secrets(team)),
         valid_from=valid_from,
@@ -101,6 +102,13 @@ def _masked(field: str, tag: str, pattern: str) -> str:
 
 def _regex(glob: str) -> str:
     return f"(?is)^{_GLOB_PART.sub(_translate, glob)}$"
+
+
+def _account_regex(glob: str) -> str:
+    """A spreadsheet takes an AWS account for a number: it drops leading zeros, or rounds it."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", glob, re.IGNORECASE):
+        raise BadRecord("the account lost digits to scientific notation. Type it again in a text cell")
+    return f"^0*{glob}$" if re.fullmatch(r"\d{9,11}", glob) else _regex(glob)
 
 
 def _longest_literal(glob: str) -> str:

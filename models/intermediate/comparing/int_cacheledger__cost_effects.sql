@@ -57,7 +57,7 @@ rates as (
         sum(premium_usd) / nullif(sum(plain_usd), 0) as premium_share,
         sum(saved_usd) / nullif(sum(read_tokens) * sum(plain_usd), 0) * sum(input_tokens) as read_discount
     from products
-    group by comparison, is_after, rollup (product)
+    group by comparison, is_after, rollup(product)
 ),
 
 -- The later tokens at the earlier prices. A new product has its own prices, and the earlier side's use of the cache.

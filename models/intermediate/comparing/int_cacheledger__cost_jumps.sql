@@ -30,7 +30,7 @@ days as (
     inner join labels on usage.label_set_id = labels.label_set_id
     left join clocks on labels.source = clocks.source
     where usage.cost_basis != 'subscription' and usage.cost_usd is not null
-    group by usage.usage_date, rollup (usage.team, labels.workload)
+    group by usage.usage_date, rollup(usage.team, labels.workload)
 ),
 
 numbered_days as (

@@ -55,6 +55,7 @@ def test_patterns(rules, pattern, matched, other):
     ("line", "message"),
     [
         ("model,a,A", "`field` must be"),
+        ("account,1.23457E+11,A", "the account lost digits"),
         ("tag:,a,A", "`field` must be"),
         ("user,,A", "`pattern` is blank"),
         ("user,a,", "`team` is blank"),
@@ -98,3 +99,8 @@ def test_an_accent_matches_in_either_unicode_form(tmp_path, saved):
     assert rule.team == "Équipe"
     for user in (normalize(form, "zoë@example.com") for form in ("NFC", "NFD")):
         assert re.match(rule.regex, user) and rule.literal in user
+
+
+def test_an_account_that_a_spreadsheet_took_for_a_number_still_matches(rules):
+    (rule,) = rules("account,12345678901,A")
+    assert re.search(rule.regex, "012345678901") and not re.search(rule.regex, "912345678901")

@@ -13,7 +13,7 @@ from cacheledger.reporting.prompt_parts import dearest_parts
 from cacheledger.reporting.report import cost, savings, waste
 from cacheledger.reporting.slices import Filters
 from cacheledger.reporting.totals import totals
-from fixtures.page_workspaces import build_200_teams
+from fixtures.page_workspaces import build_200_teams, build_mended
 from support import SHARED, needs_shared, run
 
 BILLIONTHS = 10**9
@@ -235,6 +235,28 @@ def test_every_teams_figures_are_worded_as_in_the_terminal(open_report, edge_cas
 
 
 @pytest.fixture(scope="session")
+def mended(tmp_path_factory, scratch_home):
+    return build_mended(tmp_path_factory.mktemp("mended"))
+
+
+def test_a_problem_is_fixed_only_in_dates_that_reach_its_end(open_report, mended):
+    problem = mended.row("from fct_fixed_problems order by rank limit 1")
+    eve = problem["fixed_on"] - DAY
+    with connect(mended) as db:
+        report = open_report(mended)
+        assert_fixes_equal_advise(report, db, Filters())
+        assert f"saved about {dollars(problem['saved_since_usd'])}" in report.text("#fixed")
+        report.choose(until=eve)
+        assert_fixes_equal_advise(report, db, Filters(until=eve))
+        assert problem["summary"] in report.text("#fixes")
+        assert "This was fixed on" in report.text("#fixes")
+
+        report = open_report(mended, f"--until={eve}")
+        assert_fixes_equal_advise(report, db, Filters(until=eve))
+        assert "This was fixed on" not in report.text("#fixes")  # that day is outside the file
+
+
+@pytest.fixture(scope="session")
 def developer(tmp_path_factory, scratch_home):
     return run(tmp_path_factory.mktemp("developer"), SHARED / "samples/claude_code")
 
@@ -253,12 +275,14 @@ def test_one_developer_sees_projects_and_context_sizes(open_report, developer):
     assert report.texts("#estimates .worth") == [
         f"about {dollars(usd)}" for usd in developer.values(estimates)
     ]
+    sizes = "select context from fct_context_usage group by context order by min(above_tokens)"
+    assert list(report.table("contexts")) == developer.values(sizes)
     assert "team" not in report.run("() => document.body.innerText").lower()
 
 
 @pytest.fixture(scope="session")
 def year(tmp_path_factory, scratch_home):
-    return build_200_teams(tmp_path_factory.mktemp("year"), models_a_team=1)
+    return build_200_teams(tmp_path_factory.mktemp("year"))
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """The page's data: measures for the browser to sum, and nothing from outside the command's filters."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -9,6 +10,7 @@ from cacheledger.reporting.page.detail import choose_detail, columns
 from cacheledger.reporting.page.names import Names
 from cacheledger.reporting.report import BASES, column_heading
 from cacheledger.reporting.slices import WORKLOAD_KEYS, Filters
+from cacheledger.reporting.solo import is_solo
 
 
 def page_data(db: DuckDBPyConnection, filters: Filters, *, shows_names: bool) -> dict[str, Any]:
@@ -28,7 +30,7 @@ def page_data(db: DuckDBPyConnection, filters: Filters, *, shows_names: bool) ->
         "fixes": findings.fixes(filters),
         "parts": findings.prompt_parts(filters, detail),
         "alerts": findings.alerts(filters, detail),
-        "issues": findings.issues(filters),
+        "issues": findings.issues(filters, is_solo=is_solo(db)),
     }
     tables = {name: columns(db, sql) for name, sql in queries.items()}
     spans = changes.spans(tables["periods"])
@@ -44,6 +46,8 @@ def page_data(db: DuckDBPyConnection, filters: Filters, *, shows_names: bool) ->
         "effects": changes.EFFECTS,
         "conversation_count": db.execute(conversations).fetchall()[0][0],
         "splits_workloads": findings.splits_workloads(filters),
+        "ends_today": datetime.now(UTC).date() in tables["periods"]["last"],
+        "is_solo": is_solo(db),
         "is_limited": bool(filters),
         "tables": {name: names.hidden_in(table) for name, table in tables.items()},
     }

@@ -6,6 +6,7 @@ nothing outside it.
 
 from cacheledger.reporting.page.detail import Detail
 from cacheledger.reporting.slices import PERIODS, WORKLOAD_KEYS, Filters, usage_with
+from cacheledger.reporting.solo import UNMENDABLE_ISSUES
 
 _DAY_KEYS = ", ".join(("usage_date", *WORKLOAD_KEYS))
 _HISTORY_DAYS = 14  # over which an alert finds what is usual
@@ -120,14 +121,15 @@ def _held_alerts(rows: str, filters: Filters) -> str:
     )"""
 
 
-def issues(filters: Filters) -> str:
+def issues(filters: Filters, *, is_solo: bool) -> str:
     """Without their subjects, which name files and keys. The page finds the two left out in the usage."""
     return f"""select
             issue,
             if(issue = 'rejected_records',
                 'Records that could not be read, and are in no figure: ' || sum(record_count) || '.', meaning
             ) as meaning,
-            remedy
+            if({is_solo} and issue in {UNMENDABLE_ISSUES}, '', remedy) as remedy
         from fct_data_issues
         where issue not in ('unassigned', 'unknown_model') and {not filters}
-        group by issue, fct_data_issues.meaning, remedy order by bool_and(severity = 'info'), issue"""
+        group by issue, fct_data_issues.meaning, fct_data_issues.remedy
+        order by bool_and(severity = 'info'), issue"""

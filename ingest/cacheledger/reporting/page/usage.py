@@ -13,7 +13,7 @@ _FIGURES = """
 """
 _DETAILS = """
     no_cache_input_cost_usd read_back_tokens wasted_tokens open_tokens unknown_tokens
-    regainable_tokens fingerprinted_tokens untraced_tokens reads_hidden_tokens writes_hidden_tokens
+    unsplit_usd regainable_tokens fingerprinted_tokens untraced_tokens reads_hidden_tokens writes_hidden_tokens
 """
 _FLAGS = f"""
     cast(is_estimate as integer) as estimate_count,
@@ -32,6 +32,7 @@ def usage(filters: Filters, detail: Detail) -> str:
     rows = f"""(
         select
             *, {_FLAGS},
+            if(total_input_tokens > 0, unitemised_cost_usd, null) as unsplit_usd,
             achievable_read_tokens - cache_read_tokens as regainable_tokens,
             if(achievable_read_tokens is null, null, total_input_tokens) as fingerprinted_tokens,
             if({is_total} or cache_read_tokens is null, total_input_tokens, null) as untraced_tokens,
@@ -78,7 +79,9 @@ def prefix_breaks(filters: Filters, detail: Detail) -> str:
 
 def context_sizes(filters: Filters, detail: Detail) -> str:
     rows = f"(from fct_context_usage where context is not null and {_daily_filter(filters)})"
-    return detail.summed(rows, "request_count unpriced_tokens cost_usd", "above_tokens", "context")
+    return detail.summed(
+        rows, "request_count unpriced_tokens cost_usd", "above_tokens as starts_above", "context"
+    )
 
 
 def context_estimates(filters: Filters, detail: Detail) -> str:

@@ -73,6 +73,7 @@ function showBreaks({ rows, total }) {
   const none = total.fingerprinted_tokens
     ? "No prefix broke in the calls that have fingerprints."
     : "Breaks cannot be known without fingerprints of the prompts. For your own application, log each call's `request`, or record it with `cacheledger_capture`.";
+  showCard("breaks", total.fingerprinted_tokens || !data.is_solo); // an agent's own logs can have no fingerprints
   fill("breaks", totals.length ? table("breaks", columns, totals, { size, colour: "waste" }) : note(none));
 }
 

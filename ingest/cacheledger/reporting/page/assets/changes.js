@@ -72,12 +72,18 @@ function showChanges(selection) {
     "change",
     isKnown && element("b", {}, `${signed(later - earlier)}: `),
     `from ${side(before, dates.before, eve)} to ${side(after, dates.first, dates.last)}.`,
+    data.ends_today && dates.last === allPeriods.at(-1).last && " The last day was unfinished.",
   );
   const effects = isKnown && storedEffects(selection, dates);
   const command = `cacheledger compare --before ${dates.before}..${eve} --after ${dates.first}..${dates.last}`;
   const advice = isKnown
     ? `The file holds the effects for the periods in its list, and for one filter at a time. For this choice, run \`${command}\` with your filters.`
     : "One period's usage has no price, so the change is unknown.";
-  fill("effects", effects ? effectsTable(effects) : note(advice));
+  const unsplit = before.sum("unsplit_usd") + after.sum("unsplit_usd");
+  fill(
+    "effects",
+    effects ? effectsTable(effects) : note(advice),
+    effects && unsplit && quiet(`${dollars(unsplit)} is not split by kind of token, so a change in its caching shows as price.`),
+  );
   fill("movers", moversTable(nextDimension(dated(everyDate, dates.before, dates.last)), before, after));
 }

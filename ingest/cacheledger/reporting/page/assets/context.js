@@ -1,7 +1,7 @@
 // Cost by the size of the prompt, and estimates of what keeping it shorter would save.
 
 function showContext({ rows, total }) {
-  const sizes = rows("contexts").totalsBy("above_tokens", "context").sort((a, b) => a.above_tokens - b.above_tokens);
+  const sizes = rows("contexts").totalsBy("starts_above", "context").sort((a, b) => a.starts_above - b.starts_above);
   const columns = [
     textColumn("Tokens in the prompt", (size) => size.context),
     countColumn("Calls", "request_count"),

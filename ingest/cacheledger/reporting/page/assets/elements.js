@@ -26,8 +26,8 @@ const lengths = new Map(); // of the lists that the reader has made longer
 let isPrinting = false;
 
 // The first items of a list, and a footer that says how many there are and offers them all as a file.
-function shortened(id, items, least, record = (item) => item) {
-  const length = Math.max(lengths.get(id) ?? least, isPrinting ? MOST_PRINTED : 0);
+function shortened(id, items, { least, printed = MOST_PRINTED, record = (item) => item }) {
+  const length = Math.max(lengths.get(id) ?? least, isPrinting ? printed : 0);
   const left = items.length - length;
   const resize = () => {
     lengths.set(id, left > 0 ? length + MORE_AT_ONCE : least);

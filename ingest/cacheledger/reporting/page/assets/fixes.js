@@ -39,13 +39,13 @@ function showFixes(selection) {
   const open = chosen.filter((fix) => !fix.is_fixed && fix.savings_usd >= CENT / 2).sort(descending((fix) => fix.savings_usd));
   const sure = open.reduce((sum, fix) => sum + (fix.is_upper_bound ? 0 : fix.savings_usd), 0);
   const bounds = open.some((fix) => fix.is_upper_bound) ? ", leaving out upper bounds, which overlap the rest" : "";
-  const [shown, footer] = shortened("fixes", open, TOP_ITEMS, fixRecord);
+  const [shown, footer] = shortened("fixes", open, { least: TOP_ITEMS, record: fixRecord });
   fill(
     "fixes",
     open.length
       ? element("ol", {}, ...shown.map((fix) => fixItem(fix, selection)))
-      : note("No fix was found for this usage. Advice covers each workload's latest 90 days."),
-    open.length > 1 && sure && quiet(`Together they come to ${dollars(sure)}${bounds}.`),
+      : note("No fix was found for this usage."),
+    open.length > 1 && sure && quiet(`All ${whole(open.length)} come to ${dollars(sure)}${bounds}.`),
     open.length && selection.splitsWorkloads && quiet("Each saving is for the whole workload, which may be more than the usage that you chose."),
     data.splits_workloads && quiet("Fixes that draw on usage outside this report are left out. `cacheledger advise` has them."),
     open.length && footer,
@@ -60,7 +60,7 @@ function showFixed(problems) {
     item(paragraph(day(fix.fixed_on), "good"), fix.summary, owner(fix.team, fix.model, fix.workload), fix.lost_usd !== null && paragraph(outcome(fix)));
   const record = ({ team, model, workload, summary, fixed_on, lost_usd, saved_since_usd }) =>
     ({ team, model, workload, summary, fixed_on, lost_usd, saved_since_usd });
-  const [shown, footer] = shortened("fixed", problems, TOP_ITEMS, record);
+  const [shown, footer] = shortened("fixed", problems, { least: TOP_ITEMS, record });
   showCard("fixed", problems.length);
   fill("fixed", element("ul", {}, ...shown.map(fixedItem)), footer);
 }
@@ -82,6 +82,6 @@ function showAlerts({ names, first, last, usage, otherBilling }) {
       owner(...ALERT_KEYS.map((name) => alert[name])) || "all usage",
       paragraph(alert.message ?? "It compares with days outside this report. `cacheledger check` has the figures."),
     );
-  const [shown, footer] = shortened("alerts", alerts, TOP_ITEMS);
+  const [shown, footer] = shortened("alerts", alerts, { least: TOP_ITEMS });
   fill("alerts", alerts.length ? element("ul", {}, ...shown.map(alertItem)) : note("No alert for this usage."), alerts.length && footer);
 }

@@ -24,7 +24,7 @@ function achievableRate(total) {
   if (!total.fingerprinted_tokens) return "";
   const reachable = percent((total.cache_read_tokens + total.regainable_tokens) / total.total_input_tokens);
   const share = total.fingerprinted_tokens / total.total_input_tokens;
-  const seen = share < 1 ? ` (${percent(share)} of input has fingerprints to show them)` : "";
+  const seen = share < 1 ? ` (${percent(share)} of input has fingerprints)` : "";
   return `${reachable} achievable without prefix breaks${seen}`;
 }
 

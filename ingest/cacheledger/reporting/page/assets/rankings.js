@@ -7,6 +7,7 @@ const FIGURES = {
   waste: { heading: "Waste", value: wasted, text: waste, colour: "waste" },
 };
 const DRILL_DOWN = ["team", "project", "workload", "user_name", "api_key"];
+const PRINTED_CONVERSATIONS = 20;
 const DOWNLOADED = [
   ...["request_count", "total_input_tokens", "cache_read_tokens", "cache_write_tokens", "unpriced_tokens"],
   ...["cost_usd", "net_savings_usd", "wasted_usd", "unknown_usd", "idle_storage_usd"],
@@ -26,7 +27,7 @@ const usageRecord = (keys) => (total) => ({
 });
 
 // The address holds the order as a figure's name, with a minus sign for smallest first.
-function ranking(id, labels, totals, keys) {
+function ranking(id, labels, totals, keys, printed) {
   const chosen = address().get(`${id}_order`) ?? "";
   const isReversed = chosen.startsWith("-");
   const order = Object.keys(FIGURES).find((name) => name === chosen.replace("-", "")) ?? "cost";
@@ -40,7 +41,7 @@ function ranking(id, labels, totals, keys) {
     .sort(descending((total) => total.unknown_usd)) // breaks ties: waste from totals is mostly "$0.00 to ..."
     .sort(descending((total) => (value(total) === null ? null : value(total) * (isReversed ? -1 : 1))));
   const colourOf = (total) => (value(total) < 0 ? "bad" : colour);
-  return table(id, [...labels, ...figures], totals, { size: value, colour: colourOf, record: usageRecord(keys) });
+  return table(id, [...labels, ...figures], totals, { size: value, colour: colourOf, record: usageRecord(keys), printed });
 }
 
 function setUpRankings() {
@@ -72,7 +73,7 @@ function showConversations({ rows }) {
   const held = tables.conversations.distinct("conversation_id").length;
   fill(
     "conversations",
-    ranking("conversations", labels, totals, ["conversation_id", "mostly_in"]),
+    ranking("conversations", labels, totals, ["conversation_id", "mostly_in"], PRINTED_CONVERSATIONS),
     held < data.conversation_count &&
       quiet(`The file holds the dearest of each workload: ${whole(held)} of ${whole(data.conversation_count)}. \`cacheledger report --by conversation\` lists them all.`),
   );

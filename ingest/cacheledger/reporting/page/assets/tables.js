@@ -4,15 +4,16 @@ const TOP_ROWS = 8;
 
 // A column is { heading, text(row) } and may have value(row), isText, choose(row), and sort() with its order.
 // The first column has a bar for each row's `size`.
-function table(id, columns, rows, { size, colour = "accent", record, least = TOP_ROWS } = {}) {
+function table(id, columns, rows, { size, colour = "accent", ...lengthAndFile } = {}) {
   const largest = size && rows.reduce((most, row) => Math.max(most, Math.abs(size(row) ?? 0)), 0);
-  const [shown, footer] = shortened(id, rows, least, record);
+  const [shown, footer] = shortened(id, rows, { least: TOP_ROWS, ...lengthAndFile });
 
   const heading = ({ heading, isText, sort, order }, i) =>
     element(
       "th",
       { scope: "col", className: isText ? "text" : "", ariaSort: order ?? null },
-      sort ? button(`${id}-sort-${i}`, heading, sort) : heading,
+      // Chromium leaves a button out of a heading that it repeats on the next sheet.
+      sort && !isPrinting ? button(`${id}-sort-${i}`, heading, sort) : heading,
     );
   const cell = (row, { text, value, isText, choose }) => {
     const words = text(row);
@@ -30,7 +31,7 @@ function table(id, columns, rows, { size, colour = "accent", record, least = TOP
     return element("tr", {}, ...cells);
   };
   const head = element("thead", {}, element("tr", {}, ...columns.map(heading)));
-  const grid = element("table", {}, head, element("tbody", {}, ...shown.map(line)));
+  const grid = element("table", { className: columns.length > 4 ? "wide" : "" }, head, element("tbody", {}, ...shown.map(line)));
   return element("div", {}, element("div", { id: `${id}-scroll`, className: "scroll" }, grid), footer);
 }
 

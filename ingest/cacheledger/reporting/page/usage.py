@@ -12,8 +12,8 @@ _FIGURES = """
     estimate_count estimated_token_count unpriced_write_count uncounted_count
 """
 _DETAILS = """
-    no_cache_input_cost_usd read_back_tokens wasted_tokens open_tokens unknown_tokens
-    unsplit_usd regainable_tokens fingerprinted_tokens untraced_tokens reads_hidden_tokens writes_hidden_tokens
+    no_cache_input_cost_usd unsplit_usd read_back_tokens wasted_tokens open_tokens unknown_tokens
+    regainable_tokens fingerprinted_tokens untraced_tokens reads_hidden_tokens writes_hidden_tokens
 """
 _FLAGS = f"""
     cast(is_estimate as integer) as estimate_count,

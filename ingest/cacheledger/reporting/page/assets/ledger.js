@@ -32,11 +32,11 @@ class Rows {
     return names.length === 1 ? (i) => columns[0][i] : (i) => JSON.stringify(columns.map((values) => values[i]));
   }
 
-  // The rows that agree with one of `others` in these columns. A null agrees with anything.
+  // The rows that agree with one of `others` in these columns. A null or a missing column agrees with anything.
   matching(others, names) {
     const found = new Map();
     const agrees = (i) => {
-      const known = names.filter((name) => this.columns[name][i] !== null);
+      const known = names.filter((name) => name in others.columns && this.columns[name][i] !== null);
       if (!found.has(`${known}`)) found.set(`${known}`, new Set(others.indexes.map(others.keyOf(known))));
       return found.get(`${known}`).has(this.keyOf(known)(i));
     };

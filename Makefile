@@ -76,6 +76,8 @@ bench: install
 	$(BIN)/python -m compileall -q ingest
 	$(BIN)/python benchmarks/compare.py $(SUITES)
 	$(if $(SUITES),,$(BIN)/python benchmarks/readers.py)
+	$(if $(SUITES),,$(BIN)/python benchmarks/fingerprints.py)
+	$(if $(SUITES),,$(BIN)/python benchmarks/cloud_bill.py)
 
 bench-capture: install
 	$(BIN)/python benchmarks/capture.py

@@ -124,7 +124,7 @@ class Prompt(Fingerprint, kw_only=True):
     is_explicit_only: bool  # it turns off the breakpoints that OpenAI would add
     # Prompts that share one of these are alike enough to compare.
     loose_head_hash: Hash  # the masked tools, in any order, and the masked system text
-    middle_hash: Hash  # a piece from the middle of the longest block of system text or opening
+    middle_hash: Hash  # a piece from the middle of the opening or, if that is short, of the system text
     lead_hash: Hash  # the opening's first piece
 
 

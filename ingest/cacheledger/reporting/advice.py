@@ -125,4 +125,7 @@ def _print_worst_conversations(db: DuckDBPyConnection, filters: Filters) -> None
             "Misses": lambda row: count(row["miss_count"]),
             "Rebuild cost": lambda row: dollars(row["rebuild_cost_usd"]),
         }
-        print_table(worst, {"Conversation": column("conversation_id"), "Team": column("team")}, figures)
+        labels = {"Conversation": column("conversation_id")}
+        if any(row["team"] != "unassigned" for row in worst):
+            labels["Team"] = column("team")
+        print_table(worst, labels, figures)

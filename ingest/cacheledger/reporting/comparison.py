@@ -13,14 +13,14 @@ from cacheledger.reporting.report import bases
 from cacheledger.reporting.slices import Filters, usage_with
 from cacheledger.reporting.terminal import column, note, print_table, say
 
-_EFFECTS_MODEL = PROJECT / "models/intermediate/comparing/int_cacheledger__cost_effects.sql"
-_MEANINGS = {
+EFFECTS_MODEL = PROJECT / "models/intermediate/comparing/int_cacheledger__cost_effects.sql"
+MEANINGS = {
     "volume": "more or fewer tokens",
     "model_mix": "other models, platforms, tiers or regions",
     "caching": "more or less read from, written to or stored in the cache",
     "price": "other rates, discounts or credits",
 }
-_MEASURES = """
+MEASURES = """
     request_count total_input_tokens cache_read_tokens output_tokens unpriced_tokens input_cost_usd
     output_cost_usd storage_cost_usd unitemised_cost_usd cost_usd read_savings_usd write_premium_usd
 """
@@ -45,14 +45,14 @@ def compare(db: DuckDBPyConnection, before: Filters, after: Filters, both: Filte
                 "`cacheledger status` names the models to add to prices.csv."
             )
     # The alerts' own model, so that the effects are defined once.
-    model = re.sub(r"\{\{ ref\(.*\) \}\}", "compared", _EFFECTS_MODEL.read_text(encoding="utf-8"))
+    model = re.sub(r"\{\{ ref\(.*\) \}\}", "compared", EFFECTS_MODEL.read_text(encoding="utf-8"))
     effects = query(db, f"select effect, usd from ({model}) order by effect_number").rows
     return Comparison(sides, effects, _caveats(sides))
 
 
 def _choose_usage(db: DuckDBPyConnection, before: Filters, after: Filters, both: Filters) -> None:
     usage = usage_with([*before.values, *after.values, *both.values])
-    sums = ", ".join(f"sum({name}) as {name}" for name in _MEASURES.split())
+    sums = ", ".join(f"sum({name}) as {name}" for name in MEASURES.split())
     db.execute(
         f"""create or replace temp table compared as
         select
@@ -121,7 +121,7 @@ def print_comparison(comparison: Comparison) -> None:
     difference = {"effect": "difference", "usd": after["cost_usd"] - before["cost_usd"]}
     print_table(
         [*comparison.effects, difference],
-        {"Effect": column("effect"), "Meaning": lambda row: _MEANINGS.get(row["effect"], "")},
+        {"Effect": column("effect"), "Meaning": lambda row: MEANINGS.get(row["effect"], "")},
         {"Change": lambda row: ("+" if row["usd"] > 0 else "") + dollars(row["usd"])},
     )
     note(f"Dollars are {bases(comparison.sides)}.")

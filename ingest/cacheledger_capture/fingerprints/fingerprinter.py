@@ -24,6 +24,7 @@ from cacheledger_capture.fingerprints.layout import Json, Layout, is_reply, layo
 
 _MOST_REMEMBERED, _MOST_TEXTS, _MOST_BREAKPOINTS = 50_000, 2_000, 8
 _MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
+_LONG_OPENING = 2048  # as the threshold `stable_size`
 _SIZE = attrgetter("size")
 
 PlacedPart = tuple[str, Part]
@@ -105,7 +106,7 @@ class Fingerprinter:
             "is_long_lived": breakpoints[-1][2] if breakpoints else is_long(options),
             "is_explicit_only": options.get("mode") == "explicit",
             "loose_head_hash": self._hasher.of_values(sorted(_masked(tools)), _masked(system)),
-            "middle_hash": self._landmark(max(_blocks(system + opening), key=_SIZE, default=None), 0.3, 0.7),
+            "middle_hash": self._landmark(_main_block(system, opening), 0.3, 0.7),
             "lead_hash": self._landmark(next(iter(_blocks(opening)), None), 0, 0),
         }
         return result | {"prompt": prompt | {"prompt_hash": self._hasher.of_values(prompt)}}
@@ -209,6 +210,14 @@ class Fingerprinter:
 
 def _blocks(parts: list[PlacedPart]) -> list[Content]:
     return [block for _, part in parts for block in part.blocks]
+
+
+def _main_block(system: list[PlacedPart], opening: list[PlacedPart]) -> Content | None:
+    """The opening's longest block or, if the opening is only a short question, the system text's."""
+    blocks = _blocks(opening)
+    return max(
+        blocks if sum(map(_SIZE, blocks)) >= _LONG_OPENING else _blocks(system), key=_SIZE, default=None
+    )
 
 
 def _masked(parts: list[PlacedPart]) -> list[int]:

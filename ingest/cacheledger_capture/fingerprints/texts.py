@@ -12,7 +12,8 @@ from zlib import crc32
 _MOST_VALUES, _LONGEST_VALUE, _END_LENGTH = 12, 64, 300
 _FROM_A_DIGIT = re.compile(r"[0-9][A-Za-z0-9_:.+/-]*")
 _WORD_END = re.compile(r"[A-Za-z0-9_-]*\Z")
-_STAMP = re.compile(r"[0-9](?:[0-9]?:[0-9]{2}|[0-9]{3}-[0-9]{2}-|[0-9a-f]{0,7}-[0-9a-f]{4}-[0-9a-f]{4}-)")
+# A clock, a date, a UUID, or a long run of digits and letters.
+_STAMP = re.compile(r"[0-9](?:[0-9]?:[0-9]{2}|[0-9]{3}-[0-9]{2}-|[0-9a-f]{0,7}-[0-9a-f]{4}-|[A-Za-z0-9]{9,})")
 _TIME = re.compile(r"\d:\d\d|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d\d|^1\d{9}(?:\d{3})?\b")
 _OBJECT_START = re.compile(r'\{\s*"')
 _decode_object = json.JSONDecoder().raw_decode
@@ -28,7 +29,7 @@ class Value(NamedTuple):
 
 
 def volatile_values(text: str) -> list[Value]:
-    """Every word with a digit. Of many, the times and UUIDs and then those near either end."""
+    """Every word with a digit. Of many, the times and ids and then those near either end."""
     starts = [found.start() for found in islice(_FROM_A_DIGIT.finditer(text), _MOST_VALUES + 1)]
     if len(starts) > _MOST_VALUES:
         first = [start for start in starts if start < _END_LENGTH]

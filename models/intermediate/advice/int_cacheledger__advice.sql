@@ -56,6 +56,7 @@ rivals as (
         sum(case when kind = 'repair' and not is_upper_bound then savings_usd else 0 end) over same_scope
             as sure_repairs_usd,
         max(case when kind = 'repair' and not may_be_unrelated then savings_usd else 0 end) over same_scope as best_repair_usd,
+        max(case when kind = 'repair' then savings_usd else 0 end) over same_scope as best_guess_usd,
         sum(case when action in ('use_short_ttl', 'disable_caching') then savings_usd else 0 end) over same_scope
             as cheaper_writes_usd
     from ranked
@@ -67,8 +68,8 @@ chosen as (
     select * from rivals
     where
         case
-            when action = 'disable_caching' then cheaper_writes_usd > greatest(sure_repairs_usd, best_repair_usd)
-            when action = 'use_short_ttl' then cheaper_writes_usd > sure_repairs_usd
+            when action in ('use_short_ttl', 'disable_caching')
+                then cheaper_writes_usd > greatest(sure_repairs_usd, best_repair_usd)
             when kind = 'repair' and not is_upper_bound then sure_repairs_usd >= cheaper_writes_usd
             else true
         end
@@ -110,6 +111,8 @@ select
         || case
             when chosen.is_upper_bound and chosen.break_kind is null and chosen.kind != 'other'
                 then coalesce(' ' || checks.remedy, '')
+            when chosen.action in ('use_short_ttl', 'disable_caching') and chosen.best_guess_usd > chosen.savings_usd
+                then ' Do this only if the prompts have no text in common that you can keep stable.'
             else ''
         end,
         '{minimum}', {{ with_commas('scopes.minimum_tokens') }}

@@ -34,6 +34,8 @@ places as (
         breaks.break_detail,
         breaks.value_kind,
         min(recurring_kinds.break_count) as kind_count,
+        2 * sum(breaks.break_count) < min(recurring_kinds.break_count) and breaks.break_detail is null as is_moving,
+        sum(breaks.history_count) > 0 as is_in_conversation,
         {{ quotient('sum(breaks.following_tokens)', 'sum(breaks.break_count)') }} as following_tokens,
         {{ quotient('sum(breaks.lost_tokens)', 'sum(breaks.break_count)') }} as lost_tokens,
         row_number() over (
@@ -56,6 +58,7 @@ totals as (
         action,
         sum(break_count) as break_count,
         sum(unlinked_rewrite_count) > 0 as lacks_ids,
+        sum(unwritten_count) as unwritten_count,
         sum(most_savings_usd) as most_savings_usd,
         sum(most_savings_usd) filter (where obstacle = 'pause') as paused_usd,
         sum(most_savings_usd) filter (where obstacle = 'parallel') as parallel_usd,
@@ -74,11 +77,16 @@ described as (
         places.break_at,
         places.break_detail,
         totals.lacks_ids,
+        -- Where few calls share the text, the rest would pay to write theirs for nothing.
+        2 * totals.unwritten_count > totals.break_count and 2 * totals.break_count < scopes.fingerprinted_count
+            as is_seldom_shared,
         replace(replace(replace(replace(replace(
             kinds.finding,
             '{Place}',
             case
+                when places.break_detail like 'lines%' then 'Text in ' || places.break_detail || ' of ' || places.break_at
                 when places.break_detail like 'line%' then 'L' || substr(places.break_detail, 2) || ' of ' || places.break_at
+                when places.is_moving then 'A message such as ' || places.break_at
                 when places.break_kind = 'look_back' then places.break_at
                 else coalesce('The tool ' || places.break_detail || ' at ', '') || places.break_at
             end
@@ -106,11 +114,17 @@ described as (
                 then ' Many come after a pause, so they also need a cache that lasts longer.'
             when 10 * totals.unmarked_usd > totals.most_savings_usd and scopes.dialect = 'automatic'
                 then ' This provider does not promise to read a stable prefix.'
-            when 10 * totals.unmarked_usd > totals.most_savings_usd
-                then ' The stable text also needs a breakpoint at its end.'
             else ''
         end as evidence,
-        replace(kinds.remedy, '{place}', places.break_at) as remedy
+        case
+            when places.break_kind = 'breakpoint_missing' and places.is_in_conversation
+                then 'Put a breakpoint on the last message of every call.'
+            else replace(kinds.remedy, '{place}', places.break_at)
+        end || case
+            when 10 * totals.unmarked_usd > totals.most_savings_usd and scopes.dialect != 'automatic'
+                then ' Put a breakpoint at the end of the stable text.'
+            else ''
+        end as remedy
     from places
     inner join totals on places.scope_key = totals.scope_key and places.action = totals.action
     inner join scopes on places.scope_key = scopes.scope_key
@@ -122,9 +136,10 @@ select
     described.scope_key,
     described.action,
     figures.reason,
-    figures.reason = 'breaks_and_more' or described.lacks_ids as is_upper_bound,
+    figures.reason = 'breaks_and_more' or described.lacks_ids or described.is_seldom_shared as is_upper_bound,
     described.evidence || case
         when described.lacks_ids then ' Log conversation_id to learn what the longer prompts would cost.'
+        when described.is_seldom_shared then ' The other calls would pay to write text that is not read.'
         else ''
     end as evidence,
     described.remedy,

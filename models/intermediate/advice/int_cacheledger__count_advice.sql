@@ -99,7 +99,7 @@ select
         as action,
     'changes' as reason,
     true as is_upper_bound,
-    {{ with_commas('changed_count') }} || of_all_calls || 'missed a cache that was still alive.' || case
+    {{ with_commas('changed_count') }} || of_all_calls || 'closely followed another, and did not read what it had left.' || case
         when diagnosis is not null then providers_word
         when 2 * partly_changed_count > changed_count and dialect != 'automatic'
             then ' They read only its start. Either text after that changed, or over 20 blocks were added, which is'
@@ -119,8 +119,9 @@ select
     'stabilize_prefix' as action,
     'never_read' as reason,
     true as is_upper_bound,
-    'None of ' || {{ with_commas('request_count') }} || ' calls read anything. Either the start of the prompt changes,'
-    || ' or pauses expire it. Rule out the first before you pay for a longer lifetime.' as evidence
+    'None of ' || {{ with_commas('request_count') }} || ' calls read anything. The start of the prompt may change, the'
+    || ' text that repeats may have no breakpoint at its end, or pauses may expire it. Rule out the first two before'
+    || ' you pay for a longer lifetime.' as evidence
 from scopes
 -- Prompts of one length that return after a pause are more likely the same prompt.
 where cache_read_tokens = 0 and blind_expired_count >= 2 and (changed_count > 0 or grown_expired_count > 0)

@@ -11,7 +11,9 @@ calls as (
         calls.*,
         case when branches.fork_size > 0 then branches.fork_hash end as fork_hash,
         calls.read_tokens + 256 < {{ tokens_before('calls.opening_end + coalesce(branches.fork_size, 0)') }}
-            as has_unread_opening
+            as has_unread_opening,
+        calls.read_tokens + 256 < {{ tokens_before('calls.system_end') }} as has_unread_head,
+        calls.opening_end - calls.system_end >= (select thresholds.stable_size from thresholds) as has_long_opening
     from {{ ref('int_cacheledger__prompted_calls') }} as calls
     left join {{ ref('int_cacheledger__prompt_branches') }} as branches on calls.last_turn_hash = branches.last_turn_hash
     where calls.call_id is not null
@@ -26,7 +28,11 @@ keyed as (
         calls.call_id,
         calls.at_ms,
         calls.cache_key,
-        calls.has_unread_opening,
+        -- A call that read its tools and system text can have lost something only to a call with a like opening.
+        calls.has_unread_opening and (
+            calls.has_unread_head or likenesses.likeness in ('examples', 'lead')
+            or (likenesses.likeness = 'middle' and calls.has_long_opening)
+        ) as is_seeking,
         calls.opening_lifetime_ms,
         calls.reach_ms,
         calls.opening_end,
@@ -35,14 +41,12 @@ keyed as (
         case likenesses.likeness
             when 'examples' then calls.fork_hash
             when 'middle' then calls.middle_hash
-            when 'lead'
-                then case when calls.opening_end - calls.system_end >= thresholds.stable_size then calls.lead_hash end
+            when 'lead' then case when calls.has_long_opening then calls.lead_hash end
             when 'head' then case when calls.system_end > 0 then calls.loose_head_hash end
             else cast({{ hash_key(['calls.sender_key', 'calls.key_id']) }} % 9007199254740992 as bigint)
         end as likeness_hash
     from calls
     cross join likenesses
-    cross join thresholds
 ),
 
 neighbours as (
@@ -56,7 +60,7 @@ neighbours as (
     where
         exists (
             select 1 from keyed as seekers
-            where seekers.has_unread_opening
+            where seekers.is_seeking
                 and seekers.cache_key = keyed.cache_key
                 and seekers.likeness_hash = keyed.likeness_hash
         )
@@ -80,7 +84,7 @@ ranked as (
             partition by call_id order by likeness = 'sender' and not is_of_like_size asc, is_alive desc, preference asc
         ) as choice
     from runs
-    where has_unread_opening and gap_ms <= reach_ms
+    where is_seeking and gap_ms <= reach_ms
 )
 
 select

@@ -51,7 +51,10 @@ sections as (
             when 'history' then pairs.shared_history_size
             else 0
         end as size,
-        pairs.has_grown
+        pairs.has_grown,
+        -- Once mended, a conversation has had all of its tools from the start, and a trimmed one opens with a kept turn.
+        (section_order.section = 'tools' and pairs.is_history)
+        or coalesce(section_order.section = 'opening' and pairs.rewrite_kind = 'history_trimmed', false) as is_kept_whole
     from pairs
     inner join calls on pairs.call_id = calls.call_id
     cross join section_order
@@ -72,11 +75,11 @@ joined as (
         compared.first_line,
         compared.last_line,
         compared.last_shared_hash,
-        compared.shared_end,
-        compared.shared_block_end,
+        case when not sections.is_kept_whole then compared.shared_end end as shared_end,
+        case when not sections.is_kept_whole then compared.shared_block_end end as shared_block_end,
         compared.earlier_shared_end,
         case
-            when compared.pair_key is null then sections.size
+            when compared.pair_key is null or sections.is_kept_whole then sections.size
             -- Two questions that have a few words in common share nothing worth caching.
             when sections.section = 'opening' and sections.relation = 'alike'
                 and compared.shared_size < (select thresholds.stable_size from thresholds)

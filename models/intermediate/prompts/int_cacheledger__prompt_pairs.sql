@@ -63,7 +63,7 @@ select
     case
         when links.relation != 'alike' or calls.opening_hash = earlier.opening_hash
             or calls.lead_hash = earlier.lead_hash
-            or (calls.middle_hash = earlier.middle_hash and calls.opening_end - calls.system_end > 1024)
+            or (calls.middle_hash = earlier.middle_hash and calls.opening_end - calls.system_end >= thresholds.stable_size)
             then earlier.opening_hash
     end as earlier_opening_hash,
     case links.relation
@@ -88,3 +88,4 @@ from links
 inner join calls on links.call_id = calls.call_id
 inner join calls as earlier on links.earlier_id = earlier.call_id
 left join branches on calls.last_turn_hash = branches.last_turn_hash
+cross join {{ ref('int_cacheledger__thresholds') }} as thresholds

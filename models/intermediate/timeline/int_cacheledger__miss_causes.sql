@@ -38,7 +38,12 @@ causes as (
             when miss_method = 'conversation' and gap_ms < previous_warm_up_ms and read_tokens = previous_read_tokens
                 and not coalesce(unread_run_ms >= previous_warm_up_ms, false)
                 then 'concurrent'
-            when read_tokens > 0 or coalesce(sender_run_ms, unread_run_ms) <= 2 * lifetime_ms then 'prefix_changed'
+            when read_tokens > 0 then 'prefix_changed'
+            when case when miss_method = 'conversation' then unread_run_ms else sender_run_ms end <= 2 * lifetime_ms
+                then 'prefix_changed'
+            -- Nor is it an eviction when one length is written three times in a row.
+            when miss_method = 'prefix_length' and rewritten_after_ms <= lifetime_ms and not follows_read
+                then 'prefix_changed'
             else 'unexplained'
         end as miss_cause
     from calls

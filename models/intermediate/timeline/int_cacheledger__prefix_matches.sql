@@ -139,6 +139,7 @@ findings as (
         -- Without such a read, a short burst may still have been parallel calls.
         is_repeated_write and not follows_read and previous_use_ms <= 1000 and burst_ms < previous_warm_up_ms
             as is_in_burst,
+        is_repeated_write and follows_read as follows_read,
         is_read and needs_match and not follows_read and previous_use_ms is not null as extends_write,
         is_read and is_first and not coalesce(previous_use_ms <= coalesce(previous_ttl_ms, ttl_ms), false)
             as is_unexplained_read
@@ -155,6 +156,7 @@ findings as (
         shared_idle_ms,
         null as is_parallel,
         null as is_in_burst,
+        null as follows_read,
         null as extends_write,
         null as is_unexplained_read
     from opening_ages
@@ -173,6 +175,7 @@ matches as (
         max(shared_idle_ms) as shared_idle_ms,
         coalesce(bool_or(is_parallel), false) as is_parallel,
         coalesce(bool_or(is_in_burst), false) as is_in_burst,
+        coalesce(bool_or(follows_read), false) as follows_read,
         coalesce(bool_or(extends_write), false) as extends_write,
         coalesce(bool_or(is_unexplained_read), false) as is_unexplained_read
     from findings

@@ -30,6 +30,7 @@ joined as (
         matches.shared_idle_ms,
         coalesce(matches.is_parallel, false) as is_parallel,
         coalesce(matches.is_in_burst, false) as is_in_burst,
+        coalesce(matches.follows_read, false) as follows_read,
         coalesce(matches.extends_write, false) as extends_write,
         spans.spanned_tokens,
         case

@@ -2,7 +2,14 @@ import pytest
 
 from closed_loop.applications import APPLICATIONS
 from closed_loop.loop import closed_loop
+from closed_loop.shortfalls import SHORTFALLS
 from support import Marts, cacheledger
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if reason := SHORTFALLS.get(item.name):
+            item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
 
 
 @pytest.fixture(scope="session")

@@ -12,11 +12,11 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 from duckdb import DuckDBPyConnection
 
-from cacheledger.reporting.comparison import _EFFECTS_MODEL, _MEANINGS, _MEASURES
+from cacheledger.reporting.comparison import EFFECTS_MODEL, MEANINGS, MEASURES
 from cacheledger.reporting.page.detail import Columns, Detail
 from cacheledger.reporting.slices import Filters
 
-EFFECTS = _MEANINGS
+EFFECTS = MEANINGS
 _MOST_COMPARISONS = 20_000
 _DAY = timedelta(days=1)
 
@@ -60,8 +60,8 @@ def effects(
         f"{{'dimension': '{name}', 'value': coalesce({name}, '')}}"
         for name in _scopes(detail, usage, offered)
     ]
-    sums = ", ".join(f"sum({name}) as {name}" for name in _MEASURES.split())
-    model = re.sub(r"\{\{ ref\(.*\) \}\}", "compared", _EFFECTS_MODEL.read_text(encoding="utf-8"))
+    sums = ", ".join(f"sum({name}) as {name}" for name in MEASURES.split())
+    model = re.sub(r"\{\{ ref\(.*\) \}\}", "compared", EFFECTS_MODEL.read_text(encoding="utf-8"))
     return f"""
         with days as (
             select

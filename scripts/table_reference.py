@@ -1,20 +1,23 @@
-"""Print docs/tables.md from the marts' dbt descriptions."""
+"""Write docs/tables.md, and a page for each table in docs/tables/, from the marts' dbt descriptions."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 from jinja2 import Template
 
-MODELS = Path(__file__).parents[1] / "models"
+ROOT = Path(__file__).parents[1]
 _DOC_BLOCK = re.compile(r"{% docs (\w+) %}(.*?){% enddocs %}", re.S)
 _INTRODUCTION = """# Tables
 
-Every table in `marts.duckdb`. [cookbook.md](cookbook.md) has queries on them. This page is generated from the
-dbt descriptions by `python scripts/table_reference.py > docs/tables.md`."""
+These are the tables in `marts.duckdb`. Each has a page that explains all of its columns. Start with
+`fct_usage`, and see the [cookbook](cookbook.md) for queries. A column whose name ends in `_usd` is in US
+dollars. A figure that is unknown is null, and never zero.
+
+`python scripts/table_reference.py` writes these pages from the descriptions in `models/marts/`."""
 
 
 class Column(NamedTuple):
@@ -23,39 +26,55 @@ class Column(NamedTuple):
     description: str
 
 
-def read_marts() -> Iterator[tuple[str, str, list[Column]]]:
+class Mart(NamedTuple):
+    name: str
+    description: str
+    columns: list[Column]
+
+
+def read_marts() -> Iterator[Mart]:
+    models = ROOT / "models"
     blocks = dict(
-        block for path in MODELS.rglob("*.md") for block in _DOC_BLOCK.findall(path.read_text("utf-8"))
+        block for path in models.rglob("*.md") for block in _DOC_BLOCK.findall(path.read_text("utf-8"))
     )
 
     def described(node: dict[str, str]) -> str:
         return " ".join(Template(node["description"]).render(doc=blocks.__getitem__).split())
 
-    for path in sorted((MODELS / "marts").rglob("*.yml")):
+    for path in (models / "marts").rglob("*.yml"):
         for mart in yaml.safe_load(path.read_bytes()).get("models", []):
             columns = [Column(each["name"], each["data_type"], described(each)) for each in mart["columns"]]
-            yield mart["name"], described(mart), columns
+            yield Mart(mart["name"], described(mart), columns)
 
 
-def table(columns: Iterable[Column]) -> str:
-    rows = (f"| `{name}` | {kind} | {text.replace('|', '&#124;')} |" for name, kind, text in columns)
-    return "\n".join(["| Column | Type | Meaning |", "|---|---|---|", *rows])
+def table(headings: list[str], rows: list[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines)
 
 
-def page() -> str:
+def index(marts: list[Mart]) -> str:
+    rows = [
+        [f"[`{name}`](tables/{name}.md)", description.split(". ")[0].rstrip(".")]
+        for name, description, _ in marts
+    ]
+    return f"{_INTRODUCTION}\n\n{table(['Table', 'What it holds'], rows)}\n"
+
+
+def page(mart: Mart) -> str:
+    rows = [[f"`{name}`", kind, description] for name, kind, description in mart.columns]
+    columns = table(["Column", "Type", "Meaning"], rows)
+    return f"# {mart.name}\n\n{mart.description}\n\n{columns}\n\n[All tables](../tables.md)\n"
+
+
+def write_pages(docs: Path) -> None:
     marts = sorted(read_marts())
-    uses = Counter(column for _, _, columns in marts for column in columns)
-    # A name with two meanings is shared in its commoner one only.
-    shared = {column.name: column for column, count in reversed(uses.most_common()) if count > 1}
-    parts = [_INTRODUCTION]
-    for name, description, columns in marts:
-        parts += [f"## {name}", description]
-        if common := [f"`{column.name}`" for column in columns if column in shared.values()]:
-            parts.append(f"[Shared columns](#shared-columns): {', '.join(common)}.")
-        if own := [column for column in columns if column not in shared.values()]:
-            parts.append(table(own))
-    return "\n\n".join([*parts, "## Shared columns", table(sorted(shared.values()))])
+    (folder := docs / "tables").mkdir(parents=True, exist_ok=True)
+    for old_page in folder.glob("*.md"):
+        old_page.unlink()
+    for mart in marts:
+        (folder / f"{mart.name}.md").write_text(page(mart), "utf-8")
+    (docs / "tables.md").write_text(index(marts), "utf-8")
 
 
 if __name__ == "__main__":
-    print(page())
+    write_pages(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs")

@@ -1,8 +1,9 @@
 models:
   - name: fct_model_comparison
     description: >-
-      Each month's calls at other models' latest standard prices, with the same token counts, under those models'
-      minimums and lifetimes. Filter to one `other_model` before summing.
+      What each month's calls would have cost on other models, at those models' latest standard prices. The token
+      counts stay the same, but each model's own minimum and lifetimes apply. Filter to one `other_model` before you
+      add up rows.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -14,21 +15,23 @@ models:
       - {name: model, data_type: varchar, description: '{{ doc("model") }}'}
       - name: other_platform
         data_type: varchar
-        description: Who would bill.
+        description: The company or service that would bill for the other model.
       - name: other_model
         data_type: varchar
         description: The model to compare with.
       - name: token_cost_usd
         data_type: decimal(38,14)
-        description: Input and output dollars as they were.
+        description: What the input and output really cost.
       - name: other_token_cost_usd
         data_type: decimal(38,14)
-        description: The same tokens at the other model's rates. Its tokeniser may differ.
+        description: >-
+          What the same tokens would have cost on the other model. It may count the same text as more or fewer tokens.
 
   - name: fct_recommendations
     description: >-
-      Each action worth taking for each workload, over its latest 90 days. A ready-made agent's settings govern all of
-      its models, so it has one row for an action, with `all` as its model if it used several.
+      One row for each change that is worth making to a workload, judged on its latest 90 days. A coding agent's
+      settings apply to all of its models, so it has one row for each action, and its model is `all` if it used
+      several.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -36,44 +39,32 @@ models:
     columns:
       - name: rank
         data_type: bigint
-        description: 1 for the most dollars.
+        description: The row's place in the advice. 1 saves the most.
       - {name: team, data_type: varchar, description: '{{ doc("team") }}'}
       - {name: platform, data_type: varchar, description: '{{ doc("platform") }}'}
       - {name: model, data_type: varchar, description: '{{ doc("model") }}'}
       - {name: cost_basis, data_type: varchar, description: '{{ doc("cost_basis") }}'}
       - {name: workload, data_type: varchar, description: '{{ doc("workload") }}'}
       - {name: provider, data_type: varchar, description: '{{ doc("provider") }}'}
-      - name: action
-        data_type: varchar
-        description: What to change. docs/causes.md gives each action.
+      - {name: action, data_type: varchar, description: '{{ doc("action") }}'}
       - name: savings_usd
         data_type: decimal(38,14)
         description: >-
-          What the action would have saved in the period. Upper bounds overlap other rows: sum
-          `sure_savings_usd`.
+          What the action would have saved in the period. Upper bounds overlap other rows, so add up
+          `sure_savings_usd` instead.
       - {name: is_upper_bound, data_type: boolean, description: '{{ doc("is_upper_bound") }}'}
       - name: sure_savings_usd
         data_type: decimal(38,14)
         description: >-
-          `savings_usd`, or 0 for an upper bound. These rows never claim the same saving twice.
+          The same as `savings_usd`, but 0 for an upper bound. No saving is counted twice, so you can add this up.
       - name: input_cost_usd
         data_type: decimal(38,14)
-        description: The workload's input and storage dollars in the period.
-      - name: period_start
-        data_type: date
-        description: The first day.
-      - name: period_end
-        data_type: date
-        description: The last day.
-      - name: summary
-        data_type: varchar
-        description: The action in a few words.
-      - name: evidence
-        data_type: varchar
-        description: What the logs show.
-      - name: remedy
-        data_type: varchar
-        description: What to change, for this agent or provider.
+        description: What the workload's input and cache storage cost in the period.
+      - {name: period_start, data_type: date, description: '{{ doc("period_start") }}'}
+      - {name: period_end, data_type: date, description: '{{ doc("period_end") }}'}
+      - {name: summary, data_type: varchar, description: '{{ doc("summary") }}'}
+      - {name: evidence, data_type: varchar, description: '{{ doc("evidence") }}'}
+      - {name: remedy, data_type: varchar, description: '{{ doc("remedy") }}'}
       - {name: break_kind, data_type: varchar, description: '{{ doc("break_kind") }}'}
       - {name: break_at, data_type: varchar, description: '{{ doc("break_at") }}'}
       - {name: break_detail, data_type: varchar, description: '{{ doc("break_detail") }}'}
@@ -96,8 +87,7 @@ models:
       - {name: workload, data_type: varchar, description: '{{ doc("workload") }}'}
       - name: rank
         data_type: bigint
-        description: >-
-          Its row in fct_recommendations or fct_fixed_problems.
+        description: The `rank` of the matching row in fct_recommendations or fct_fixed_problems.
       - {name: action, data_type: varchar, description: '{{ doc("action") }}'}
       - name: savings_usd
         data_type: decimal(38,14)
@@ -106,12 +96,12 @@ models:
       - {name: is_upper_bound, data_type: boolean, description: '{{ doc("is_upper_bound") }}'}
       - name: sure_savings_usd
         data_type: decimal(38,14)
-        description: >-
-          `savings_usd`, or 0 for an upper bound.
+        description: The same as `savings_usd`, but 0 for an upper bound.
       - name: input_cost_usd
         data_type: decimal(38,14)
         description: >-
-          The workload's input and storage dollars. Each action repeats them.
+          What the workload's input and cache storage cost that day. It is repeated for each action, so do not add it
+          across actions.
       - name: fixed_on
         data_type: date
         description: >-
@@ -127,8 +117,7 @@ models:
     columns:
       - name: rank
         data_type: bigint
-        description: >-
-          Its place after the rows of fct_recommendations.
+        description: A number that joins fct_action_savings. It continues from the last `rank` of fct_recommendations.
       - {name: team, data_type: varchar, description: '{{ doc("team") }}'}
       - {name: platform, data_type: varchar, description: '{{ doc("platform") }}'}
       - {name: model, data_type: varchar, description: '{{ doc("model") }}'}
@@ -142,12 +131,11 @@ models:
           The first day of traffic without the problem.
       - name: lost_usd
         data_type: decimal(38,14)
-        description: >-
-          What it cost while it lasted.
+        description: What the problem cost while it lasted.
       - name: saved_since_usd
         data_type: decimal(38,14)
         description: >-
-          An estimate of what the later traffic would have lost at the same rate for each token.
+          An estimate of what the fix has saved since, if later tokens would have gone on losing at the same rate.
       - {name: is_upper_bound, data_type: boolean, description: '{{ doc("is_upper_bound") }}'}
       - {name: period_start, data_type: date, description: '{{ doc("period_start") }}'}
       - {name: period_end, data_type: date, description: '{{ doc("period_end") }}'}

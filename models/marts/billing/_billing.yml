@@ -13,50 +13,55 @@ models:
         name: team
         data_type: varchar
         description: >-
-          `unassigned` for usage with no team; `unallocated` for billed dollars with no team or model behind them.
+          The team that is charged. `unassigned` is usage that has no team. `unallocated` is billed dollars with no
+          team, and no usage to share them by.
       - &platform {name: platform, data_type: varchar, description: '{{ doc("platform") }}'}
       - &basis
         name: basis
         data_type: varchar
         description: >-
-          `billed`, `estimate` (no bill covers the usage), `subscription` (a flat plan's fee) or `adjustment` (a
-          later change to a closed month).
+          The kind of charge. `billed` is a share of a bill. `estimate` is usage that no loaded bill covers, at our
+          rates. `subscription` is a share of a flat plan's fee. `adjustment` is a later change to a closed month.
       - &usage_usd
         name: usage_usd
         data_type: decimal(38,14)
         description: >-
-          Each model's billed day, by key where both sides have keys, shared by what each team's usage cost.
+          The charge for usage. Each model's bill for a day is shared among teams by what their usage cost, key by key
+          where the bill and the usage both name keys.
       - &fees_usd
         name: fees_usd
         data_type: decimal(38,14)
         description: >-
-          Fees, shared by the month's usage unless the bill names the team. Capacity is shared by its users.
+          The share of fees. A fee goes to the team that the bill names, or else is shared by the month's usage.
+          Reserved capacity is shared among the teams that used it.
       - &credits_usd
         name: credits_usd
         data_type: decimal(38,14)
         description: >-
-          Credits, negative. One for a model follows that usage, and others are shared as fees are.
+          The share of credits, as a negative amount. A credit for one model goes to those who paid for that usage.
+          Others are shared like fees.
       - &charge_usd
         name: charge_usd
         data_type: decimal(38,14)
         description: >-
-          Usage, fees and credits.
+          What the team owes: `usage_usd` plus `fees_usd` plus `credits_usd`.
       - &unpriced_tokens {name: unpriced_tokens, data_type: bigint, description: '{{ doc("unpriced_tokens") }}'}
       - &list_cost_usd
         name: list_cost_usd
         data_type: decimal(38,14)
-        description: >-
-          The usage at list prices. It leaves out usage that has no list price.
+        description: What the usage costs at list prices. It leaves out usage that has no list price.
       - &contract_cost_usd
         name: contract_cost_usd
         data_type: decimal(38,14)
         description: >-
-          The usage at the rates of prices.csv, else at list prices. A bill that gives no tokens counts as billed.
+          What the usage costs at the rates in prices.csv, or at list prices where that has none. A bill that gives no
+          tokens counts at its own dollars.
       - &discount_usd
         name: discount_usd
         data_type: decimal(38,14)
         description: >-
-          List cost less `usage_usd`, for usage that is paid by the token and has a list price. Credits come on top.
+          `list_cost_usd` minus `usage_usd`, for usage that is paid by the token and has a list price. It does not
+          include credits.
       - &corrects_month
         name: corrects_month
         data_type: date
@@ -108,7 +113,8 @@ models:
       - *is_closed
 
   - name: fct_reconciliation
-    description: Our dollars beside the bill's, for each day, account, model and kind of token.
+    description: >-
+      The cost that cacheledger computes, beside the cost on the bill, for each day, account, model and kind of token.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -121,25 +127,30 @@ models:
       - {name: account, data_type: varchar, description: '{{ doc("account") }}'}
       - name: model
         data_type: varchar
-        description: The canonical name, or `all` where the bill names none.
+        description: The model's name in the price list, or `all` where the bill names no model.
       - name: token_kind
         data_type: varchar
-        description: A kind of token, `web_search`, `fee`, `capacity` or `credit`; `all` where the bill gives no split.
+        description: >-
+          What was billed: a kind of token, or `web_search`, `fee`, `capacity` (reserved capacity) or `credit`. It is
+          `all` where one side gives no split.
       - name: computed_usd
         data_type: decimal(38,14)
         description: >-
-          Reported usage, and calls that the bill covers, at our rates. Null where only the bill gives dollars.
+          What the usage reports, and the calls that the bill covers, cost at our rates. Null where only the bill
+          gives dollars.
       - name: billed_usd
         data_type: decimal(38,14)
-        description: Null where no dollar bill covers the day.
+        description: What the bill charged. Null where no bill in dollars covers the day.
       - name: difference_usd
         data_type: decimal(38,14)
-        description: Computed less billed.
+        description: >-
+          `computed_usd` minus `billed_usd`.
       - name: status
         data_type: varchar
         description: >-
-          `matches` (within the bill's rounding), `differs`, `bill_only`, `no_bill`, `unpriced` or
-          `other_currency`.
+          `matches`: the two agree within the bill's rounding. `differs`: they do not. `bill_only`: no usage was
+          loaded for this line. `no_bill`: no bill covers this usage. `unpriced`: the usage has no rate.
+          `other_currency`: the bill is not in dollars.
       - name: billed_amount
         data_type: decimal(38,14)
         description: The bill's figure, in its own currency.
@@ -149,7 +160,8 @@ models:
       - {name: unpriced_tokens, data_type: bigint, description: '{{ doc("unpriced_tokens") }}'}
 
   - name: fct_subscriptions
-    description: Each flat plan's month beside per-token billing.
+    description: >-
+      One row for each month of each flat plan, with its fees beside what the same usage would have cost by the token.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -159,7 +171,7 @@ models:
       - {name: source, data_type: varchar, description: '{{ doc("source") }}'}
       - name: user_count
         data_type: bigint
-        description: The configured users, or those seen.
+        description: The number of users who pay the fee. It comes from the settings, or else from the month's logs.
       - name: active_days
         data_type: bigint
         description: Days with usage. A month with few may be only partly loaded.
@@ -172,8 +184,10 @@ models:
       - {name: unpriced_tokens, data_type: bigint, description: '{{ doc("unpriced_tokens") }}'}
       - name: plan_savings_usd
         data_type: decimal(38,14)
-        description: List cost less fee.
+        description: >-
+          `list_cost_usd` minus `fee_usd`. It is positive where the plan was cheaper.
       - name: cheaper
         data_type: varchar
         description: >-
-          `plan` or `per_token`. Null where unpriced usage could tip it.
+          Which way of paying was cheaper, `plan` or `per_token`. Null where usage with no price could change the
+          answer.

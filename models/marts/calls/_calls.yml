@@ -1,6 +1,6 @@
 models:
   - name: fct_cache_misses
-    description: Each call that missed, wholly or in part.
+    description: One row for each call that read less from the cache than an earlier call had left for it.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -8,9 +8,7 @@ models:
     columns:
       - {name: request_id, data_type: varchar, description: '{{ doc("request_id") }}'}
       - {name: iteration, data_type: bigint, description: '{{ doc("iteration") }}'}
-      - name: started_at
-        data_type: timestamp
-        description: When the request began, in UTC.
+      - {name: started_at, data_type: timestamp, description: '{{ doc("started_at") }}'}
       - {name: conversation_id, data_type: varchar, description: '{{ doc("conversation_id") }}'}
       - {name: source, data_type: varchar, description: '{{ doc("source") }}'}
       - {name: usage_date, data_type: date, description: '{{ doc("usage_date") }}'}
@@ -23,14 +21,16 @@ models:
       - {name: miss_cause, data_type: varchar, description: '{{ doc("miss_cause") }}'}
       - name: miss_evidence
         data_type: varchar
-        description: The provider's diagnosis, the setting that changed, or how the earlier call was found.
+        description: >-
+          What the cause rests on: the provider's own diagnosis, the setting that changed, or how the earlier call was
+          found.
       - {name: is_upper_bound, data_type: boolean, description: '{{ doc("is_upper_bound") }}'}
       - name: idle_seconds
         data_type: double
-        description: Time since the prefix was last used.
+        description: The seconds since the cached prefix was last used.
       - name: expected_read_tokens
         data_type: bigint
-        description: What the call should have read.
+        description: The tokens that the call should have read from the cache.
       - {name: missed_tokens, data_type: bigint, description: '{{ doc("missed_tokens") }}'}
       - {name: rebuild_cost_usd, data_type: "decimal(38,14)", description: '{{ doc("rebuild_cost_usd") }}'}
       - {name: call_id, data_type: bigint, description: '{{ doc("call_id") }}'}
@@ -44,9 +44,7 @@ models:
     columns:
       - {name: request_id, data_type: varchar, description: '{{ doc("request_id") }}'}
       - {name: iteration, data_type: bigint, description: '{{ doc("iteration") }}'}
-      - name: started_at
-        data_type: timestamp
-        description: When the request began, in UTC.
+      - {name: started_at, data_type: timestamp, description: '{{ doc("started_at") }}'}
       - {name: conversation_id, data_type: varchar, description: '{{ doc("conversation_id") }}'}
       - {name: source, data_type: varchar, description: '{{ doc("source") }}'}
       - {name: usage_date, data_type: date, description: '{{ doc("usage_date") }}'}
@@ -68,13 +66,15 @@ models:
       - name: ledger_method
         data_type: varchar
         description: >-
-          How its readers were sought: `conversation`, `prefix_length`, `spanning_read` or `none`.
+          How cacheledger looked for a call that read this write. `conversation`: by the next call in the same
+          conversation. `prefix_length`: by a later call that read exactly this length. `spanning_read`: by a call
+          that read only the first part of it. `none`: the source gives no time for the request.
       - {name: call_id, data_type: bigint, description: '{{ doc("call_id") }}'}
 
   - name: fct_conversations
     description: >-
-      Each conversation, by its id, account and workspace. Its team, model and other labels are those of most of
-      its input.
+      One row for each conversation. Where its calls differ in team, model or another label, it takes the one with
+      most of its input.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -86,7 +86,9 @@ models:
       - name: usage_date
         data_type: date
         description: The day of its first call.
-      - {name: started_at, data_type: timestamp, description: '{{ doc("started_at") }}'}
+      - name: started_at
+        data_type: timestamp
+        description: When its first request began, in UTC.
       - name: last_call_at
         data_type: timestamp
         description: When its last request began, in UTC.
@@ -105,13 +107,13 @@ models:
       - {name: miss_count, data_type: bigint, description: '{{ doc("miss_count") }}'}
       - name: idle_gap_count
         data_type: bigint
-        description: Pauses longer than the cache's lifetime.
+        description: The number of pauses that were longer than the cache's lifetime.
       - name: compaction_count
         data_type: bigint
-        description: Compactions.
+        description: The number of times that the conversation was replaced with a summary.
       - name: model_switch_count
         data_type: bigint
-        description: Changes of model.
+        description: The number of times that the model changed.
       - {name: cache_read_tokens, data_type: bigint, description: '{{ doc("cache_read_tokens") }}'}
       - {name: cache_write_tokens, data_type: bigint, description: '{{ doc("cache_write_tokens") }}'}
       - {name: total_input_tokens, data_type: bigint, description: '{{ doc("total_input_tokens") }}'}
@@ -124,30 +126,32 @@ models:
       - {name: rebuild_cost_usd, data_type: "decimal(38,14)", description: '{{ doc("rebuild_cost_usd") }}'}
       - name: baseline_cost_usd
         data_type: decimal(38,14)
-        description: Dollars for carrying the baseline in every call.
+        description: What it cost to send the `baseline_tokens` with every call.
       - name: trim_savings_usd
         data_type: decimal(38,14)
-        description: What a baseline 10,000 tokens shorter would have saved.
+        description: What would have been saved if the first prompt had been 10,000 tokens shorter.
       - name: compaction_cost_usd
         data_type: decimal(38,14)
-        description: Dollars for the writes of each call after a compaction.
+        description: What it cost to write the cache again after each compaction.
       - name: clear_cost_usd
         data_type: decimal(38,14)
-        description: Dollars for the writes of the call after a /clear.
+        description: What it cost to write the cache again after a /clear.
       - {name: cache_hit_rate, data_type: double, description: '{{ doc("cache_hit_rate") }}'}
       - name: baseline_tokens
         data_type: bigint
         description: >-
-          The first call's prompt: system prompt, tools, context files and the first message.
+          The tokens in the first call's prompt: the system prompt, tools, context files and first message.
       - name: peak_prompt_tokens
         data_type: bigint
-        description: The longest prompt.
+        description: The tokens in the longest prompt.
       - name: longest_gap_seconds
         data_type: double
         description: The longest time between two calls.
 
   - name: fct_requests
-    description: Each call, once. fct_usage_beyond_calls has the usage that is in no call.
+    description: >-
+      One row for each call, however many logs hold it. Usage that is known only from a provider's totals is in
+      fct_usage_beyond_calls.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -155,9 +159,7 @@ models:
     columns:
       - {name: request_id, data_type: varchar, description: '{{ doc("request_id") }}'}
       - {name: iteration, data_type: bigint, description: '{{ doc("iteration") }}'}
-      - name: started_at
-        data_type: timestamp
-        description: When the request began, in UTC.
+      - {name: started_at, data_type: timestamp, description: '{{ doc("started_at") }}'}
       - {name: conversation_id, data_type: varchar, description: '{{ doc("conversation_id") }}'}
       - {name: source, data_type: varchar, description: '{{ doc("source") }}'}
       - {name: usage_date, data_type: date, description: '{{ doc("usage_date") }}'}
@@ -178,7 +180,7 @@ models:
       - {name: region, data_type: varchar, description: '{{ doc("region") }}'}
       - name: tags
         data_type: varchar
-        description: A JSON object.
+        description: The call's tags, as a JSON object.
       - {name: uncached_input_tokens, data_type: bigint, description: '{{ doc("uncached_input_tokens") }}'}
       - {name: cache_read_tokens, data_type: bigint, description: '{{ doc("cache_read_tokens") }}'}
       - {name: cache_write_tokens, data_type: bigint, description: '{{ doc("cache_write_tokens") }}'}
@@ -196,10 +198,10 @@ models:
       - {name: net_savings_usd, data_type: "decimal(38,14)", description: '{{ doc("net_savings_usd") }}'}
       - name: cache_write_long_tokens
         data_type: bigint
-        description: The part of the write with the long lifetime. Null where the source gives no split.
+        description: The written tokens that were cached for the long lifetime. Null where the source does not say.
       - name: reported_cost_usd
         data_type: decimal(38,14)
-        description: The source's own figure, for comparison.
+        description: The cost that the log itself states for the call, if any.
       - {name: client_version, data_type: varchar, description: '{{ doc("client_version") }}'}
       - {name: is_estimate, data_type: boolean, description: '{{ doc("is_estimate") }}'}
       - {name: call_id, data_type: bigint, description: '{{ doc("call_id") }}'}

@@ -29,10 +29,11 @@ models:
       - name: context
         data_type: varchar
         description: >-
-          The band of the whole prompt's size, such as `100k to 200k`. Null where one record sums several calls.
+          The size of the whole prompt in tokens: `up to 50k`, `50k to 100k`, `100k to 200k`, `200k to 500k` or `over
+          500k`. Null where one record sums several calls.
       - name: above_tokens
         data_type: bigint
-        description: The band's prompts are longer than this. Sort by it.
+        description: The lower end of `context`, as a number to sort by.
       - {name: request_count, data_type: bigint, description: '{{ doc("request_count") }}'}
       - {name: uncached_input_tokens, data_type: bigint, description: '{{ doc("uncached_input_tokens") }}'}
       - {name: cache_read_tokens, data_type: bigint, description: '{{ doc("cache_read_tokens") }}'}
@@ -88,7 +89,9 @@ models:
       - {name: conversation_id, data_type: varchar, description: '{{ doc("conversation_id") }}'}
       - name: estimate
         data_type: varchar
-        description: The habit, which is `compact_earlier` or `start_afresh`.
+        description: >-
+          The habit. `compact_earlier` is to replace a long conversation with a summary sooner. `start_afresh` is to
+          start from a summary after a break, instead of resuming.
       - name: request_count
         data_type: bigint
         description: Calls whose prompts would have been shorter.
@@ -120,7 +123,9 @@ models:
     columns:
       - name: estimate
         data_type: varchar
-        description: The habit, which is `compact_earlier` or `start_afresh`.
+        description: >-
+          The habit. `compact_earlier` is to replace a long conversation with a summary sooner. `start_afresh` is to
+          start from a summary after a break, instead of resuming.
       - name: summary
         data_type: varchar
         description: The habit in a few words.

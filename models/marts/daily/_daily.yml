@@ -19,9 +19,7 @@ models:
       - {name: total_input_tokens, data_type: bigint, description: '{{ doc("total_input_tokens") }}'}
       - {name: output_tokens, data_type: bigint, description: '{{ doc("output_tokens") }}'}
       - {name: cache_hit_rate, data_type: double, description: '{{ doc("cache_hit_rate") }}'}
-      - name: is_estimate
-        data_type: boolean
-        description: Whether some tokens were derived from a bill's dollars.
+      - {name: is_estimate, data_type: boolean, description: '{{ doc("has_estimated_tokens") }}'}
 
   - name: fct_cache_savings
     description: Cost, and what caching saved, for each day, team, model and cost basis.
@@ -50,7 +48,8 @@ models:
       - name: savings_rate
         data_type: double
         description: >-
-          `net_savings_usd` / `no_cache_input_cost_usd`. Over several rows, divide the sums.
+          The share of the input cost that caching saved: `net_savings_usd` / `no_cache_input_cost_usd`. For several
+          rows, divide the sums.
       - {name: is_estimate, data_type: boolean, description: '{{ doc("is_estimate") }}'}
 
   - name: fct_explicit_caches
@@ -68,26 +67,27 @@ models:
       - {name: cost_basis, data_type: varchar, description: '{{ doc("cost_basis") }}'}
       - name: cache_name
         data_type: varchar
-        description: The resource name.
+        description: The cache's name at the provider, such as `cachedContents/abc`.
       - name: created_at
         data_type: timestamp
-        description: In UTC.
+        description: When the cache was created, in UTC.
       - name: ended_at
         data_type: timestamp
-        description: Its deletion or expiry, in UTC.
+        description: When the cache was deleted or expired, in UTC.
       - name: is_until_expiry
         data_type: boolean
         description: >-
           Whether no deletion was logged, so that storage is counted to expiry and may be too high.
       - name: token_count
         data_type: bigint
-        description: The cache's size.
+        description: The cache's size in tokens.
       - name: stored_hours
         data_type: double
         description: Hours stored on this day.
       - name: token_hours
         data_type: bigint
-        description: Size times hours, to the nearest whole number.
+        description: >-
+          `token_count` times `stored_hours`, to the nearest whole number. Storage is billed by this.
       - {name: storage_cost_usd, data_type: "decimal(38,14)", description: '{{ doc("storage_cost_usd") }}'}
       - name: read_count
         data_type: bigint
@@ -99,7 +99,7 @@ models:
           `read_count` / `stored_hours`.
       - name: break_even_reads_per_hour
         data_type: double
-        description: The reads an hour that repay storage.
+        description: How many reads an hour it takes to repay the storage.
       - {name: read_savings_usd, data_type: "decimal(38,14)", description: '{{ doc("read_savings_usd") }}'}
       - {name: net_savings_usd, data_type: "decimal(38,14)", description: '{{ doc("net_savings_usd") }}'}
       - {name: idle_storage_usd, data_type: "decimal(38,14)", description: '{{ doc("idle_storage_usd") }}'}
@@ -124,7 +124,7 @@ models:
       - {name: rebuild_cost_usd, data_type: "decimal(38,14)", description: '{{ doc("rebuild_cost_usd") }}'}
 
   - name: fct_policy_replay
-    description: Each day's traffic under each caching policy that its provider offers.
+    description: What each day's input would have cost under each way of caching that its provider offers.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -139,21 +139,23 @@ models:
       - name: policy
         data_type: varchar
         description: >-
-          `observed`, `no_cache`, `short_ttl`, `long_ttl` or `keep_alive`.
+          The way of caching. `observed` is what really happened, and `no_cache` is no caching. `short_ttl` and
+          `long_ttl` cache everything for the short or the long lifetime. `keep_alive` is the short lifetime, with a
+          ping before each expiry.
       - name: input_cost_usd
         data_type: decimal(38,14)
         description: >-
-          Input dollars under the policy, with any pings. Usage with no timeline keeps its observed cost.
+          What the input would have cost under the policy, with any pings. Usage with no times of calls cannot be
+          replayed, and keeps its real cost.
       - name: observed_input_cost_usd
         data_type: decimal(38,14)
-        description: Input dollars as they were.
+        description: What the input really cost.
       - name: savings_usd
         data_type: decimal(38,14)
-        description: >-
-          Observed less replayed dollars. Policies are alternatives: never add them.
+        description: The real cost minus the cost under the policy. Policies are alternatives, so never add them up.
       - name: is_estimate
         data_type: boolean
-        description: True for every replayed lifetime, because expiry hides prefix changes.
+        description: True for `short_ttl`, `long_ttl` and `keep_alive`, because a pause can hide a change to the prompt.
 
   - name: fct_waste_reasons
     description: Wasted writes for each day, team, model, cost basis and reason.
@@ -174,8 +176,8 @@ models:
 
   - name: fct_wasted_writes
     description: >-
-      The write ledger for each day, team, model and cost basis. Written = read back + wasted + open +
-      unknown.
+      What became of the tokens that were written to the cache, for each day, team, model and cost basis. The read
+      back, wasted, open and unknown tokens add up to those written.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -199,4 +201,5 @@ models:
       - name: waste_rate
         data_type: double
         description: >-
-          `wasted_tokens` / `cache_write_tokens`. Over several rows, divide the sums.
+          The share of written tokens that were never read: `wasted_tokens` / `cache_write_tokens`. For several rows,
+          divide the sums.

@@ -1,9 +1,9 @@
 models:
   - name: fct_usage
     description: >-
-      All usage, each token once, for each day and every dimension. Start here: every measure adds up across any of
-      them, and a dimension that a source lacks is null. In DuckDB, `hit_rate(cache_read_tokens, total_input_tokens)`
-      gives a group's hit rate.
+      All usage, with each token counted once, by day and by every dimension. Start here. You can add up its tokens
+      and dollars over any rows, and a dimension that a source lacks is null. In DuckDB, `hit_rate(cache_read_tokens,
+      total_input_tokens)` gives a group's hit rate.
     data_tests: &key
       - cacheledger.unique_key:
           arguments:
@@ -58,8 +58,8 @@ models:
       - name: achievable_read_tokens
         data_type: bigint
         description: >-
-          What the same prompts could have read had none of them broken its prefix, with today's lifetimes. Null
-          without fingerprints.
+          The tokens that the same prompts could have read if none had broken its prefix, with the same lifetimes.
+          Null where the requests were not logged.
       - {name: is_estimate, data_type: boolean, description: '{{ doc("is_estimate") }}'}
       - {name: has_estimated_tokens, data_type: boolean, description: '{{ doc("has_estimated_tokens") }}'}
 

@@ -8,26 +8,30 @@ models:
     columns:
       - name: alert_date
         data_type: date
-        description: The day of the usage; for a stale source, the day of the build.
+        description: The day of the usage. For `stale_source`, it is the day of the build.
       - name: alert
         data_type: varchar
         description: >-
-          `hit_rate_drop`, `waste_jump`, `prefix_break`, `cost_jump`, `negative_savings`, `unpriced_usage`,
-          `unassigned_usage`, `bill_gap`, `bills_disagree` or `stale_source`.
+          `hit_rate_drop`, `waste_jump` and `cost_jump`: the hit rate fell, or waste or cost rose, against earlier
+          days. `prefix_break`: a new kind of break appeared. `negative_savings`: caching cost more than it saved.
+          `unpriced_usage` and `unassigned_usage`: some usage has no price, or no team. `bill_gap`: usage and the bill
+          differ. `bills_disagree`: two files give different bills for a day. `stale_source`: a source has stopped
+          bringing usage.
       - {name: team, data_type: varchar, description: '{{ doc("team") }}'}
       - {name: model, data_type: varchar, description: '{{ doc("model") }}'}
       - name: subject
         data_type: varchar
-        description: The workload, platform or source.
+        description: The workload, platform or source that the alert is about.
       - name: observed
         data_type: double
-        description: The rate, dollars, tokens or days seen.
+        description: The figure that raised the alert. It is a rate, dollars, tokens or days, as `message` says.
       - name: expected
         data_type: double
-        description: What was usual, billed or allowed.
+        description: >-
+          The figure that `observed` was compared with: what was usual, billed or allowed.
       - name: message
         data_type: varchar
-        description: A sentence for people.
+        description: A sentence that describes the alert.
       - name: is_recent
         data_type: boolean
         description: Whether it is from the last three days of its own source, or still stands. `check` prints these.
@@ -41,12 +45,13 @@ models:
     columns:
       - name: issue
         data_type: varchar
-        description: Its name.
+        description: The kind of issue, such as `unknown_model`. `meaning` explains it.
       - name: severity
         data_type: varchar
         data_tests: [not_null]  # every issue has a row in the issue remedies seed
         description: >-
-          `error` stops publishing; `warning` means that dollars are missing or in doubt; `info`.
+          `error` stops the tables from being published. `warning` means that dollars are missing or in doubt. `info`
+          is only worth knowing.
       - {name: source, data_type: varchar, description: '{{ doc("source") }}'}
       - name: subject
         data_type: varchar
@@ -65,7 +70,7 @@ models:
         description: Input and output tokens affected.
       - name: meaning
         data_type: varchar
-        description: What it does to the figures.
+        description: A sentence that says what the issue does to the figures.
       - name: remedy
         data_type: varchar
         description: What to do.

@@ -11,20 +11,16 @@ models:
       - name: rate_id
         data_type: bigint
         description: A hash of the row's keys and `valid_from`, the same in every build.
-      - name: platform
-        data_type: varchar
-        description: Who bills.
+      - {name: platform, data_type: varchar, description: '{{ doc("platform") }}'}
       - name: model
         data_type: varchar
-        description: The canonical name.
+        description: The model's name in the price list.
       - name: service_tier
         data_type: varchar
-        description: >
-          `standard`, `batch`, `flex`, `priority`, `fast`, `ultrafast`, `off_peak`, `window_2h` or `window_8h`.
-      - name: region
-        data_type: varchar
-        description: >
-          `global`, `regional` or `government`.
+        description: >-
+          The service tier, by the provider's name for it: `standard`, `batch`, `flex`, `priority`, `fast` or
+          `ultrafast`. `off_peak` is Vertex's, and `window_2h` and `window_8h` are OpenAI's completion windows.
+      - {name: region, data_type: varchar, description: '{{ doc("region") }}'}
       - name: is_peak
         data_type: boolean
         description: Whether the row is for the platform's peak hours. Only DeepSeek has them.
@@ -93,7 +89,7 @@ models:
     columns:
       - name: model
         data_type: varchar
-        description: The canonical name.
+        description: The model's name in the price list.
       - name: provider
         data_type: varchar
         description: The model's maker, or `unknown`.
@@ -128,12 +124,12 @@ models:
         description: Dollars per million output tokens.
       - name: short_break_even_reads
         data_type: bigint
-        description: >
-          The reads that repay a short write's premium; 0 where it has none. Null where a rate is unknown or
-          reads are no cheaper.
+        description: >-
+          How many reads it takes to repay the extra cost of a write with the short lifetime. It is 0 where writes
+          cost nothing extra, and null where a rate is unknown or reads are no cheaper.
       - name: long_break_even_reads
         data_type: bigint
-        description: The same for a long write.
+        description: The same as `short_break_even_reads`, for a write with the long lifetime.
       - name: break_even_pings
         data_type: bigint
         description: The most keep-alive reads that cost less than writing the entry again.

@@ -1,7 +1,8 @@
 models:
   - name: fct_prefix_breaks
     description: >-
-      Each call that lost tokens to its prompt's shape. Only calls whose requests were logged can appear.
+      One row for each call that could not read from the cache because of how its prompt was built. Only calls whose
+      requests were logged can appear.
     data_tests:
       - cacheledger.unique_key:
           arguments:
@@ -38,17 +39,16 @@ models:
           unless the earlier call's counts give them.
       - name: lost_usd
         data_type: decimal(38,14)
-        description: >-
-          What those tokens cost beyond a read.
+        description: What the lost tokens cost beyond the price of reading them.
       - name: regainable_tokens
         data_type: bigint
-        description: >-
-          The part that mending this break alone would have read.
+        description: The lost tokens that the call would have read if only this break had been fixed.
       - name: obstacle
         data_type: varchar
         description: >-
-          Why none is regainable: a `pause`, a `parallel` call, `another_break`, or `no_entry` at the end of the
-          stable text.
+          Why fixing this break alone would regain nothing. `pause`: the cache had expired anyway. `parallel`: a
+          parallel call's write was not ready yet. `another_break`: the prompt has a second break. `no_entry`: nothing
+          was cached at the end of the stable text. Null where some tokens can be regained.
       - name: compared_request_id
         data_type: varchar
         description: >-
@@ -74,7 +74,8 @@ models:
       - name: part_kind
         data_type: varchar
         description: >-
-          `tool`, `system`, or `context` for a block of the messages before the model's first reply.
+          `tool` for a tool's definition, `system` for a block of the system prompt, or `context` for a block of the
+          messages before the model's first reply.
       - name: part_name
         data_type: varchar
         description: >-
@@ -85,12 +86,10 @@ models:
           For a tool named `mcp__SERVER__TOOL`, its server.
       - name: request_count
         data_type: bigint
-        description: >-
-          The calls that carried it.
+        description: The number of calls that carried the part.
       - name: tokens
         data_type: bigint
-        description: >-
-          Its tokens in all those calls, estimated from its size.
+        description: The part's tokens in all those calls, estimated from its size.
       - name: cost_usd
         data_type: decimal(38,14)
         description: >-

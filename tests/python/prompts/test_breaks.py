@@ -7,24 +7,10 @@ import pytest
 
 from cacheledger_capture.fingerprints import Fingerprinter
 from fixtures.calls import DAY, MINUTE, apart, call
-from fixtures.prompts import chat_request, prose
+from fixtures.prompts import MANUAL, chat_request, clock, prose, stamped_chat
 from support import SHARED, cacheledger, needs_shared, run, write_jsonl
 
-MANUAL = prose("manual", 8_000)
 TOOLS = [{"name": name, "description": prose(name, 1_000)} for name in ("mcp__wiki__read", "find")]
-
-
-def clock(seconds):
-    return f"Be brief.\nThe time is {seconds // 3600 % 24}:{seconds // 60 % 60:02}."
-
-
-def stamped_chat(start=0, pause=MINUTE, turns=6, is_read=False, is_stamped=True, **keys):
-    """Each turn adds 1,000 tokens to a first prompt of 8,500."""
-    for turn in range(turns):
-        at, tokens = start + turn * pause, 8_500 + 1_000 * turn
-        read = tokens - 1_000 if is_read and turn else 0
-        request = chat_request([clock(at if is_stamped else 0), MANUAL], turn + 1, seed=start)
-        yield call(at, read=read, write=tokens - read, request=request, conversation_id=f"c{start}", **keys)
 
 
 def under_key(line, key):

@@ -6,7 +6,8 @@
     cast(floor(0.5 + case
         when {{ offset }} <= known_offset then cast(known_tokens as double) * ({{ offset }}) / known_offset
         else known_tokens
-            + cast(prompt_tokens - known_tokens as double) * ({{ offset }} - known_offset) / greatest(prompt_size - known_offset, 1)
+            + cast(prompt_tokens - known_tokens as double) * ({{ offset }} - known_offset)
+            / greatest(prompt_size - known_offset, 1)
     end) as bigint)
 {%- endmacro %}
 

@@ -5,7 +5,7 @@ import json
 
 from cacheledger.demo import write_demo
 from cluster import NODES
-from fixtures import reports
+from fixtures import developer, reports
 from fixtures.calls import DAY, call
 from fixtures.prompts import stamped_chat
 from fixtures.reports import Cost, Usage
@@ -104,6 +104,8 @@ def test_the_demo_with_reports_and_bills(cluster, tmp_path):
         teams.write("tag:tier,g*,premium\nteam,blue,navy\n")
     (tmp_path / "prices.csv").write_text("platform,valid_from,discount_percent\nopenai,2026-12-15,12.5\n")
     add_reports(tmp_path, day=20)
+    developer.write_week(tmp_path / "developer")
+    (tmp_path / "developer/.claude").rename(tmp_path / "plan/agent")
     chats = (stamped_chat(day * DAY, is_read=day >= 3, is_stamped=day < 3) for day in range(10))
     write_jsonl(tmp_path / "mended/calls.jsonl", [line for chat in chats for line in chat])
     logs = sorted(tmp_path.glob("logs/*/*.jsonl"))

@@ -55,7 +55,8 @@ rivals as (
         *,
         sum(case when kind = 'repair' and not is_upper_bound then savings_usd else 0 end) over same_scope
             as sure_repairs_usd,
-        max(case when kind = 'repair' and not may_be_unrelated then savings_usd else 0 end) over same_scope as best_repair_usd,
+        max(case when kind = 'repair' and not may_be_unrelated then savings_usd else 0 end) over same_scope
+            as best_repair_usd,
         max(case when kind = 'repair' then savings_usd else 0 end) over same_scope as best_guess_usd,
         sum(case when action in ('use_short_ttl', 'disable_caching') then savings_usd else 0 end) over same_scope
             as cheaper_writes_usd
@@ -64,7 +65,7 @@ rivals as (
     window same_scope as (partition by scope_key, fixed_on is null)
 ),
 
-chosen as (
+winners as (
     select * from rivals
     where
         case
@@ -72,6 +73,39 @@ chosen as (
                 then cheaper_writes_usd > greatest(sure_repairs_usd, best_repair_usd)
             when kind = 'repair' and not is_upper_bound then sure_repairs_usd >= cheaper_writes_usd
             else true
+        end
+),
+
+chosen as (
+    select
+        winners.*,
+        case
+            when winners.remedy is null or scopes.agent is not null then winners.usual_remedy
+            when winners.action = 'stabilize_prefix' then winners.remedy
+            else winners.remedy || ' ' || markers.remedy
+        end || case
+            when winners.is_upper_bound and winners.break_kind is null and winners.kind != 'other'
+                then coalesce(' ' || checks.remedy, '')
+            when winners.action in ('use_short_ttl', 'disable_caching') and winners.best_guess_usd > winners.savings_usd
+                then ' Do this only if the prompts have no text in common that you can keep stable.'
+            else ''
+        end as whole_remedy,
+        {{ with_commas('scopes.minimum_tokens') }} as minimum,
+        cast(coalesce(scopes.most_pings, 0) as varchar) as pings,
+        {{ with_commas(quotient('coalesce(scopes.short_ttl_ms, 0) - thresholds.ping_margin_ms', 1000)) }} as seconds
+    from winners
+    inner join scopes on winners.scope_key = scopes.scope_key
+    cross join thresholds
+    left join remedies as markers
+        on markers.action = 'mark'
+        and markers.applies_to = case when scopes.dialect = 'automatic' then 'any' else scopes.dialect end
+    left join remedies as checks
+        on checks.action = 'find_out'
+        and checks.applies_to = case
+            when scopes.agent is not null then 'any_agent'
+            -- Only the makers' own APIs have diagnostics.
+            when scopes.dialect = scopes.platform then scopes.dialect
+            else 'any'
         end
 )
 
@@ -102,35 +136,9 @@ select
     chosen.break_at,
     chosen.break_detail,
     chosen.evidence,
-    replace(replace(replace(
-        case
-            when chosen.remedy is null or scopes.agent is not null then chosen.usual_remedy
-            when chosen.action = 'stabilize_prefix' then chosen.remedy
-            else chosen.remedy || ' ' || markers.remedy
-        end
-        || case
-            when chosen.is_upper_bound and chosen.break_kind is null and chosen.kind != 'other'
-                then coalesce(' ' || checks.remedy, '')
-            when chosen.action in ('use_short_ttl', 'disable_caching') and chosen.best_guess_usd > chosen.savings_usd
-                then ' Do this only if the prompts have no text in common that you can keep stable.'
-            else ''
-        end,
-        '{minimum}', {{ with_commas('scopes.minimum_tokens') }}
-    ),
-    '{pings}', cast(coalesce(scopes.most_pings, 0) as varchar)),
-    '{seconds}', {{ with_commas(quotient('coalesce(scopes.short_ttl_ms, 0) - thresholds.ping_margin_ms', 1000)) }})
-        as remedy
+    replace(
+        replace(replace(chosen.whole_remedy, '{minimum}', chosen.minimum), '{pings}', chosen.pings),
+        '{seconds}', chosen.seconds
+    ) as remedy
 from chosen
 inner join scopes on chosen.scope_key = scopes.scope_key
-cross join thresholds
-left join remedies as markers
-    on markers.action = 'mark'
-    and markers.applies_to = case when scopes.dialect = 'automatic' then 'any' else scopes.dialect end
-left join remedies as checks
-    on checks.action = 'find_out'
-    and checks.applies_to = case
-        when scopes.agent is not null then 'any_agent'
-        -- Only the makers' own APIs have diagnostics.
-        when scopes.dialect = scopes.platform then scopes.dialect
-        else 'any'
-    end

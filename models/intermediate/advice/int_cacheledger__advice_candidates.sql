@@ -113,9 +113,12 @@ judged as (
             days_after * bad_days >= 3 * (days_during - bad_days) + bad_days
             and (bad_days > 1 or days_after >= 3 or savings_during_usd * 2 >= cost_during_usd)
             and (calls_after >= 20 or days_after >= 7 or tokens_after >= tokens_during)
-            and {{ ratio('savings_after_usd', 'tokens_after') }} < 0.1 * {{ ratio('savings_during_usd', 'tokens_during') }},
+            and {{ ratio('savings_after_usd', 'tokens_after') }}
+            < 0.1 * {{ ratio('savings_during_usd', 'tokens_during') }},
             false
-        ) as is_fixed
+        ) as is_fixed,
+        cast(cast(savings_during_usd as double) * {{ ratio('tokens_after', 'tokens_during') }} as decimal(18, 4))
+            as expected_after_usd
     from problems
 )
 
@@ -125,13 +128,8 @@ select
     actions.summary,
     case when judged.is_fixed then judged.savings_during_usd else judged.savings_usd end as savings_usd,
     case when judged.is_fixed then judged.first_good_date end as fixed_on,
-    case
-        when judged.is_fixed
-            then {{ money(
-                'cast(cast(judged.savings_during_usd as double) * ' ~ ratio('judged.tokens_after', 'judged.tokens_during')
-                ~ ' as decimal(18, 4)) - judged.savings_after_usd'
-            ) }}
-    end as saved_since_usd
+    case when judged.is_fixed then {{ money('judged.expected_after_usd - judged.savings_after_usd') }} end
+        as saved_since_usd
 from reasons
 inner join judged
     on reasons.scope_key = judged.scope_key and reasons.action = judged.action and reasons.reason = judged.reason

@@ -69,43 +69,35 @@ totals as (
 ),
 
 -- The dearest place stands for the rest.
-described as (
+words as (
     select
         places.scope_key,
         places.action,
         places.break_kind,
         places.break_at,
         places.break_detail,
-        totals.lacks_ids,
-        -- Where few calls share the text, the rest would pay to write theirs for nothing.
-        2 * totals.unwritten_count > totals.break_count and 2 * totals.break_count < scopes.fingerprinted_count
-            as is_seldom_shared,
-        replace(replace(replace(replace(replace(
-            kinds.finding,
-            '{Place}',
-            case
-                when places.break_detail like 'lines%' then 'Text in ' || places.break_detail || ' of ' || places.break_at
-                when places.break_detail like 'line%' then 'L' || substr(places.break_detail, 2) || ' of ' || places.break_at
-                when places.is_moving then 'A message such as ' || places.break_at
-                when places.break_kind = 'look_back' then places.break_at
-                else coalesce('The tool ' || places.break_detail || ' at ', '') || places.break_at
-            end
-        ),
-        '{value}', case places.value_kind when 'time' then 'a time' when 'id' then 'an id' else 'a number' end),
-        '{calls}',
+        kinds.finding,
+        case
+            when places.break_detail like 'lines%' then 'Text in ' || places.break_detail || ' of '
+            when places.break_detail like 'line%' then 'L' || substr(places.break_detail, 2) || ' of '
+            when places.is_moving then 'A message such as '
+            else coalesce('The tool ' || places.break_detail || ' at ', '')
+        end || places.break_at as place,
+        case places.value_kind when 'time' then 'a time' when 'id' then 'an id' else 'a number' end as value_words,
         case
             when places.kind_count + 1 >= scopes.fingerprinted_count then 'every call'
-            else {{ with_commas('places.kind_count') }} || ' of ' || {{ with_commas('scopes.request_count') }} || ' calls'
-        end),
-        '{following}', {{ with_commas('round(places.following_tokens, -1)') }}),
-        '{lost}', {{ with_commas('round(places.lost_tokens, -1)') }})
-        || case
+            else {{ with_commas('places.kind_count') }} || ' of '
+                || {{ with_commas('scopes.request_count') }} || ' calls'
+        end as call_words,
+        {{ with_commas('round(places.following_tokens, -1)') }} as following_words,
+        {{ with_commas('round(places.lost_tokens, -1)') }} as lost_words,
+        case
             when totals.break_count - places.kind_count > 0.1 * totals.break_count
                 then ' ' || {{ with_commas('totals.break_count - places.kind_count') }}
                     || ' more calls broke in other ways, which the saving includes.'
             else ''
-        end
-        || case
+        end as other_breaks,
+        case
             when 10 * totals.twice_broken_usd > totals.most_savings_usd
                 then ' Something later in the prompt changes too, and has to be mended as well.'
             when 10 * totals.parallel_usd > totals.most_savings_usd
@@ -115,36 +107,47 @@ described as (
             when 10 * totals.unmarked_usd > totals.most_savings_usd and scopes.dialect = 'automatic'
                 then ' This provider does not promise to read a stable prefix.'
             else ''
-        end as evidence,
+        end as obstacles,
+        case
+            when totals.lacks_ids then ' Log conversation_id to learn what the longer prompts would cost.'
+            when 2 * totals.unwritten_count > totals.break_count and 2 * totals.break_count < scopes.fingerprinted_count
+                then ' The other calls would pay to write text that is not read.'
+            else ''
+        end as unknown_costs,
         case
             when places.break_kind = 'breakpoint_missing' and places.is_in_conversation
                 then 'Put a breakpoint on the last message of every call.'
             else replace(kinds.remedy, '{place}', places.break_at)
-        end || case
+        end as remedy,
+        case
             when 10 * totals.unmarked_usd > totals.most_savings_usd and scopes.dialect != 'automatic'
                 then ' Put a breakpoint at the end of the stable text.'
             else ''
-        end as remedy
+        end as further_remedy
     from places
     inner join totals on places.scope_key = totals.scope_key and places.action = totals.action
     inner join scopes on places.scope_key = scopes.scope_key
     inner join kinds on places.break_kind = kinds.break_kind
     where places.place_rank = 1
+),
+
+sentences as (
+    select
+        *,
+        replace(replace(replace(finding, '{Place}', place), '{value}', value_words), '{calls}', call_words) as sentence
+    from words
 )
 
 select
-    described.scope_key,
-    described.action,
+    sentences.scope_key,
+    sentences.action,
     figures.reason,
-    figures.reason = 'breaks_and_more' or described.lacks_ids or described.is_seldom_shared as is_upper_bound,
-    described.evidence || case
-        when described.lacks_ids then ' Log conversation_id to learn what the longer prompts would cost.'
-        when described.is_seldom_shared then ' The other calls would pay to write text that is not read.'
-        else ''
-    end as evidence,
-    described.remedy,
-    described.break_kind,
-    described.break_at,
-    described.break_detail
-from described
+    figures.reason = 'breaks_and_more' or sentences.unknown_costs != '' as is_upper_bound,
+    replace(replace(sentences.sentence, '{following}', sentences.following_words), '{lost}', sentences.lost_words)
+    || sentences.other_breaks || sentences.obstacles || sentences.unknown_costs as evidence,
+    sentences.remedy || sentences.further_remedy as remedy,
+    sentences.break_kind,
+    sentences.break_at,
+    sentences.break_detail
+from sentences
 cross join (values ('breaks'), ('breaks_and_more')) as figures (reason)

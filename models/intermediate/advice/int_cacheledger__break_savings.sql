@@ -112,7 +112,8 @@ select
     obstacle,
     count(break_kind) as break_count,
     count(*) filter (where is_history) as history_count,
-    count(*) filter (where break_action = 'place_breakpoint' and not is_history and write_tokens = 0) as unwritten_count,
+    count(*) filter (where break_action = 'place_breakpoint' and not is_history and write_tokens = 0)
+        as unwritten_count,
     count(*) filter (where is_recurrence) as recurrence_count,
     count(*) filter (where dropped_tokens > 0 and conversation_id is null) as unlinked_rewrite_count,
     cast(sum(following_tokens) as bigint) as following_tokens,

@@ -99,13 +99,15 @@ select
         as action,
     'changes' as reason,
     true as is_upper_bound,
-    {{ with_commas('changed_count') }} || of_all_calls || 'closely followed another, and did not read what it had left.' || case
+    {{ with_commas('changed_count') }} || of_all_calls
+    || 'closely followed another, and did not read what it had left.'
+    || case
         when diagnosis is not null then providers_word
         when 2 * partly_changed_count > changed_count and dialect != 'automatic'
             then ' They read only its start. Either text after that changed, or over 20 blocks were added, which is'
                 || ' further than a breakpoint looks back and needs one more breakpoint.'
         else ' The start of the prompt may change'
-            || case when dialect = 'automatic' then '' else ', the text that repeats may have no breakpoint at its end' end
+            || case when dialect = 'automatic' then '' else ', the shared text may have no breakpoint at its end' end
             || ', or the prompts may be unrelated.'
     end as evidence
 from scopes
@@ -133,9 +135,10 @@ select
     case when is_slow then 'use_long_ttl' else 'stabilize_prefix' end as action,
     'large_starts' as reason,
     true as is_upper_bound,
-    {{ with_commas('large_start_count') }} || of_all_calls || 'read only the start of their prompt, and wrote a long rest. '
+    {{ with_commas('large_start_count') }} || of_all_calls
+    || 'read only the start of their prompt, and wrote a long rest. '
     || case
-        when is_slow then 'Calls are far apart, so these may be conversations that return after their cache has expired.'
+        when is_slow then 'Calls are far apart, so these may be conversations that return to an expired cache.'
         else 'A history or a setting may have changed, or over 20 blocks were added, which needs one more breakpoint.'
     end || ' If the rest is new each time and never used again, move the last breakpoint back before it.' as evidence
 from scopes

@@ -45,17 +45,21 @@ keyed as (
             else 'automatic'
         end as dialect,
         {{ hash_key(['owners.team', 'owners.cost_basis', 'labels.platform', 'labels.model', 'labels.workload']) }}
-            as workload_key,
-        case
-            when labels.agent is not null then {{ hash_key(['owners.team', 'owners.cost_basis', 'labels.agent']) }}
-            else {{ hash_key(['owners.team', 'owners.cost_basis', 'labels.platform', 'labels.model', 'labels.workload']) }}
-        end as scope_key
+            as workload_key
     from owners
     inner join labels on owners.label_set_id = labels.label_set_id
+),
+
+scoped as (
+    select
+        *,
+        case when agent is null then workload_key else {{ hash_key(['team', 'cost_basis', 'agent']) }} end as scope_key
+    from keyed
 )
 
 select
-    keyed.*,
-    {{ add_days('max(keyed.last_date) over (partition by keyed.scope_key)', '1 - thresholds.advice_days') }} as first_date
-from keyed
+    scoped.*,
+    {{ add_days('max(scoped.last_date) over (partition by scoped.scope_key)', '1 - thresholds.advice_days') }}
+        as first_date
+from scoped
 cross join thresholds

@@ -78,7 +78,8 @@ select
     -- pauses
     coalesce(sum(paused_count), 0) as paused_count,
     coalesce(sum(request_count) filter (where miss_cause = 'expired'), 0) as expired_count,
-    coalesce(sum(request_count) filter (where miss_cause = 'expired' and not is_fingerprinted), 0) as blind_expired_count,
+    coalesce(sum(request_count) filter (where miss_cause = 'expired' and not is_fingerprinted), 0)
+        as blind_expired_count,
     coalesce(sum(request_count) filter (where sign = 'grown_and_expired'), 0) as grown_expired_count,
     coalesce(sum(paused_count) filter (where is_fingerprinted and miss_cause != 'expired'), 0) as paused_break_count,
     sum(rebuild_cost_usd) filter (where miss_cause = 'expired' and can_choose_lifetime) as expired_usd,
@@ -93,7 +94,8 @@ select
     coalesce(sum(request_count) filter (where sign = 'large_step'), 0) as large_step_count,
     coalesce(sum(request_count) filter (where sign = 'small_start'), 0) as small_start_count,
     coalesce(sum(request_count) filter (where sign = 'large_start'), 0) as large_start_count,
-    coalesce(sum(request_count) filter (where sign = 'large_start' and waste_reason is not null), 0) as unread_start_count,
+    coalesce(sum(request_count) filter (where sign = 'large_start' and waste_reason is not null), 0)
+        as unread_start_count,
     coalesce(sum(rewritten_usd) filter (where sign = 'large_start'), 0) as large_start_usd,
     sum(rebuild_cost_usd) filter (where is_changed or (miss_cause = 'expired' and not is_fingerprinted)) as unread_usd,
     coalesce(sum(resent_count) filter (where not is_fingerprinted), 0) as resent_count,

@@ -50,7 +50,8 @@ first_differences as (
         earlier.volatile_values as earlier_values,
         case
             when own.sorted_hash = earlier.sorted_hash then 'key_order'
-            when own.masked_hash = earlier.masked_hash and own.tool_name is not distinct from earlier.tool_name
+            when own.masked_hash = earlier.masked_hash
+                and coalesce(own.tool_name, '') = coalesce(earlier.tool_name, '')
                 then 'volatile_value'
         end as slight_kind
     from first_positions as firsts

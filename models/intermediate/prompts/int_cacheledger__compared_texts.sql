@@ -43,16 +43,15 @@ own_pieces as (
     select
         own.*,
         earlier.end_offset as earlier_end,
-        exists (
-            select 1 from unshared_pieces as same
-            where same.pair_key = own.pair_key
-                and not same.is_own
-                and same.position = own.position
-                and same.piece_hash = own.piece_hash
-                and same.piece_offset = own.piece_offset
-        ) as is_in_place
+        same.pair_key is not null as is_in_place
     from unshared_pieces as own
     left join earlier_pieces as earlier on own.pair_key = earlier.pair_key and own.piece_hash = earlier.piece_hash
+    left join unshared_pieces as same
+        on own.pair_key = same.pair_key
+        and own.position = same.position
+        and own.piece_hash = same.piece_hash
+        and own.piece_offset = same.piece_offset
+        and not same.is_own
     where own.is_own
 )
 

@@ -15,7 +15,8 @@ calls as (
         calls.read_tokens + 256 < {{ tokens_before('calls.system_end') }} as has_unread_head,
         calls.opening_end - calls.system_end >= (select thresholds.stable_size from thresholds) as has_long_opening
     from {{ ref('int_cacheledger__prompted_calls') }} as calls
-    left join {{ ref('int_cacheledger__prompt_branches') }} as branches on calls.last_turn_hash = branches.last_turn_hash
+    left join {{ ref('int_cacheledger__prompt_branches') }} as branches
+        on calls.last_turn_hash = branches.last_turn_hash
     where calls.call_id is not null
 ),
 

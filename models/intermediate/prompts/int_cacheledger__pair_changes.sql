@@ -1,4 +1,4 @@
--- Counts outrank fingerprints. A difference matters only if it stands before text that could have been read and was not.
+-- Counts outrank fingerprints. A difference matters only if it stands before shared text that was not read.
 {{ config(materialized='table') }}
 
 with
@@ -50,7 +50,9 @@ steady_shares as (
         ) as is_steady
     from shares
     inner join calls on shares.call_id = calls.call_id
-    window sender as (partition by calls.cache_key, calls.sender_key, shares.is_history order by calls.at_ms, calls.call_id)
+    window sender as (
+        partition by calls.cache_key, calls.sender_key, shares.is_history order by calls.at_ms, calls.call_id
+    )
 ),
 
 changes as (
@@ -58,9 +60,11 @@ changes as (
         sections.*,
         -- An entry ends at a block's end, unless the cache is automatic.
         case when calls.uses_breakpoints then sections.block_offset else sections.exact_offset end as break_offset,
-        shares.shared_size
-        - case when sections.change_kind in ('text_changed', 'history_edited') or not calls.uses_breakpoints
-            then sections.exact_offset else sections.block_offset end as stable_size,
+        shares.shared_size - case
+            when sections.change_kind in ('text_changed', 'history_edited') or not calls.uses_breakpoints
+                then sections.exact_offset
+            else sections.block_offset
+        end as stable_size,
         greatest(shares.shared_end - shares.shared_size, shares.earlier_varying_size) as varying_size,
         shares.shared_front_size - sections.exact_offset as stable_front_size,
         shares.is_steady,

@@ -89,12 +89,12 @@ kinds as (
         case
             when changes.change_kind is not null then changes.change_kind
             when not calls.uses_breakpoints then null
-            when not pairs.is_history or changes.common_size < changes.shared_end
-                then case
-                    when changes.common_size - coalesce(marks.common_mark_offset, 0) >= thresholds.stable_size
-                        then 'breakpoint_missing'
-                end
-            when marks.blocks_back is null or pairs.earlier_size - pairs.earlier_mark_offset >= thresholds.stable_size / 2
+            when (not pairs.is_history or changes.common_size < changes.shared_end)
+                and changes.common_size - coalesce(marks.common_mark_offset, 0) >= thresholds.stable_size
+                then 'breakpoint_missing'
+            when not pairs.is_history or changes.common_size < changes.shared_end then null
+            when marks.blocks_back is null
+                or pairs.earlier_size - pairs.earlier_mark_offset >= thresholds.stable_size / 2
                 then 'breakpoint_missing'
             when marks.blocks_back >= thresholds.look_back_blocks then 'look_back'
         end as break_kind

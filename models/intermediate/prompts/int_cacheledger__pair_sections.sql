@@ -52,9 +52,10 @@ sections as (
             else 0
         end as size,
         pairs.has_grown,
-        -- Once mended, a conversation has had all of its tools from the start, and a trimmed one opens with a kept turn.
+        -- Once mended, a conversation has all of its tools from the start, and a trimmed one opens with a kept turn.
         (section_order.section = 'tools' and pairs.is_history)
-        or coalesce(section_order.section = 'opening' and pairs.rewrite_kind = 'history_trimmed', false) as is_kept_whole
+        or coalesce(section_order.section = 'opening' and pairs.rewrite_kind = 'history_trimmed', false)
+            as is_kept_whole
     from pairs
     inner join calls on pairs.call_id = calls.call_id
     cross join section_order

@@ -8,6 +8,18 @@ turns as (
     select * from {{ ref('stg_cacheledger__prompt_turns') }}
 ),
 
+forked as (
+    select parent_hash from turns
+    group by parent_hash
+    having count(*) > 1
+),
+
+repeated as (
+    select pair_hash from turns
+    group by pair_hash
+    having count(*) > 1
+),
+
 siblings as (
     select
         turn_hash,
@@ -15,7 +27,7 @@ siblings as (
         sorted_hash = lag(sorted_hash) over elder as is_reordered,
         masked_hash = lag(masked_hash) over elder as is_alike
     from turns
-    where parent_hash in (select forks.parent_hash from turns as forks group by forks.parent_hash having count(*) > 1)
+    where parent_hash in (select forked.parent_hash from forked)
     window elder as (partition by parent_hash order by seen_at, turn_hash)
 ),
 
@@ -25,7 +37,7 @@ recurrences as (
         nullif(lag(last_turn_hash) over elder, last_turn_hash) as last_turn_hash,
         lag(position) over elder - position as dropped_turns
     from turns
-    where pair_hash in (select pairs.pair_hash from turns as pairs group by pairs.pair_hash having count(*) > 1)
+    where pair_hash in (select repeated.pair_hash from repeated)
     window elder as (partition by pair_hash order by seen_at, position, turn_hash)
 ),
 

@@ -66,6 +66,11 @@ chosen as (
     where ranked.choice = 1 and calls.follows is null
 ),
 
+editing_senders as (
+    select sender_key from chosen
+    where break_kind = 'text_changed'
+),
+
 openers as (
     select
         call_id,
@@ -73,7 +78,7 @@ openers as (
             partition by cache_key, sender_key order by at_ms, call_id rows unbounded preceding
         ) as opener_number
     from calls
-    where sender_key in (select chosen.sender_key from chosen where chosen.break_kind = 'text_changed')
+    where sender_key in (select senders.sender_key from editing_senders as senders)
 ),
 
 text_changes as (
@@ -85,6 +90,11 @@ text_changes as (
     where chosen.break_kind = 'text_changed'
 ),
 
+followed_changes as (
+    select earlier_id from text_changes
+    where gap_ms <= 3600000
+),
+
 -- Text that differs from call to call, as against an edit that then stays for a while.
 variations as (
     select
@@ -94,7 +104,7 @@ variations as (
         case
             when is_history
                 then earlier_id in (select others.call_id from text_changes as others)
-                    or call_id in (select others.earlier_id from text_changes as others where others.gap_ms <= 3600000)
+                    or call_id in (select followed.earlier_id from followed_changes as followed)
             else opener_number - lag(opener_number) over place <= 2
                 or (lead(opener_number) over place - opener_number <= 2 and lead(at_ms) over place - at_ms <= 3600000)
         end as is_repeated

@@ -37,7 +37,8 @@ links as (
         case when opening_links.likeness = 'examples' then 'same_examples' else 'alike' end as relation,
         opening_links.run_ms
     from {{ ref('int_cacheledger__opening_links') }} as opening_links
-    where not exists (select 1 from live_histories where live_histories.call_id = opening_links.call_id)
+    left join live_histories on opening_links.call_id = live_histories.call_id
+    where live_histories.call_id is null
 )
 
 select
@@ -63,7 +64,10 @@ select
     case
         when links.relation != 'alike' or calls.opening_hash = earlier.opening_hash
             or calls.lead_hash = earlier.lead_hash
-            or (calls.middle_hash = earlier.middle_hash and calls.opening_end - calls.system_end >= thresholds.stable_size)
+            or (
+                calls.middle_hash = earlier.middle_hash
+                and calls.opening_end - calls.system_end >= thresholds.stable_size
+            )
             then earlier.opening_hash
     end as earlier_opening_hash,
     case links.relation

@@ -1,5 +1,6 @@
 -- Such a call matches nothing exactly. What shows is a growing chain of calls that stops, and then a large write a
--- little longer than its end. An agent that resumes under a new id looks the same. That is a guess, so these misses are upper bounds.
+-- little longer than its end. An agent that resumes under a new id looks the same. That is a guess,
+-- so these misses are upper bounds.
 {{ config(materialized='incremental', pre_hook='{{ delete_changed_rows() }}') }}
 
 with
@@ -42,13 +43,15 @@ writes as (
         calls.write_tokens > calls.read_tokens and case
             -- A first prompt of the usual size is a new conversation.
             when calls.conversation_id is not null
-                then calls.gap_ms is null and calls.write_tokens >= (select thresholds.heavy_baseline_tokens from thresholds)
+                then calls.gap_ms is null
+                    and calls.write_tokens >= (select thresholds.heavy_baseline_tokens from thresholds)
             else not coalesce(matches.extends_write, false)
         end as is_restart
     from calls
     inner join labels on calls.label_set_id = labels.label_set_id
     left join matches on calls.call_id = matches.call_id and matches.extends_write
-    where (calls.ttl_ms < labels.long_ttl_ms or (calls.conversation_id is not null and calls.ttl_ms = labels.long_ttl_ms))
+    where calls.ttl_ms <= labels.long_ttl_ms
+        and (calls.ttl_ms < labels.long_ttl_ms or calls.conversation_id is not null)
         and calls.prompt_hash is null
         and labels.has_timeline
         and calls.started_at >= {{ built_until() }} - (select thresholds.horizon from thresholds)
@@ -98,8 +101,8 @@ resumed as (
         and restarts.has_id = ends.has_id
         and restarts.at_ms - ends.at_ms
         between case when ends.has_id then 1 else ends.short_ttl_ms + 1 end and ends.long_ttl_ms
-        and ends.end_tokens * 100
-        >= restarts.end_tokens * case when ends.has_id then thresholds.resumed_id_percent else thresholds.resumed_percent end
+        and ends.end_tokens * 100 >= restarts.end_tokens
+        * case when ends.has_id then thresholds.resumed_id_percent else thresholds.resumed_percent end
     group by restarts.call_id, restarts.started_at
 ),
 

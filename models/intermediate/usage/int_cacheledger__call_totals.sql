@@ -126,4 +126,5 @@ where calls.started_at > {{ built_until() }}
 group by
     calls.span, calls.usage_date, calls.label_set_id, calls.client_version, calls.team, calls.cost_basis,
     calls.priced_by, calls.rate_id, calls.waste_reason, calls.miss_cause, calls.is_miss_a_bound, calls.hides_lifetime,
-    calls.states_own_cost, size_bands.least_prompt_tokens, minimum_bands.least_tokens, calls.is_fingerprinted, calls.sign
+    calls.states_own_cost, size_bands.least_prompt_tokens, minimum_bands.least_tokens, calls.is_fingerprinted,
+    calls.sign

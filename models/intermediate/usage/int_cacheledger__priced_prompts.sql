@@ -26,8 +26,8 @@ calls as (
         calls.read_tokens,
         calls.write_tokens,
         calls.long_write_tokens,
-        calls.needs_opt_in and calls.read_tokens + calls.write_tokens = 0 and calls.prompt_tokens >= calls.minimum_tokens
-            as is_uncached,
+        calls.needs_opt_in and calls.read_tokens + calls.write_tokens = 0
+        and calls.prompt_tokens >= calls.minimum_tokens as is_uncached,
         calls.idle_ms > calls.lifetime_ms as is_after_expiry,
         calls.priced_by,
         calls.input_rate,

@@ -77,10 +77,12 @@ costs as (
         case
             when calls.break_kind = 'breakpoint_missing'
                 then greatest(
-                    0,
-                    case when calls.is_history then calls.prompt_tokens else calls.read_tokens + calls.lost_tokens end
-                    - calls.read_tokens - greatest(calls.write_tokens, calls.regained_tokens)
-                )
+                        0,
+                        case
+                            when calls.is_history then calls.prompt_tokens else calls.read_tokens + calls.lost_tokens
+                        end
+                        - calls.read_tokens - greatest(calls.write_tokens, calls.regained_tokens)
+                    )
             when calls.break_kind is null and calls.is_uncached then calls.prompt_tokens
             else 0
         end as written_tokens

@@ -144,9 +144,9 @@ select
 from scopes
 -- Without ids, a conversation that lost its history looks like one that opens large. Real openings are mostly small.
 where large_start_count >= 3 and (
-    large_start_count >= small_start_count and small_start_count > 0
-    or (dialect != 'openai' and 2 * unread_start_count > request_count)
-)
+        large_start_count >= small_start_count and small_start_count > 0
+        or (dialect != 'openai' and 2 * unread_start_count > request_count)
+    )
 
 union all
 

@@ -66,9 +66,9 @@ joined as (
             -- OpenAI adds its own, after the system text and at the end.
             when labels.bills_writes
                 then trim(
-                    prompts.breakpoints || ' ' || cast(prompts.system_end as varchar) || ':0 '
-                    || cast(prompts.size as varchar) || ':' || cast(prompts.block_count as varchar)
-                )
+                        prompts.breakpoints || ' ' || cast(prompts.system_end as varchar) || ':0 '
+                        || cast(prompts.size as varchar) || ':' || cast(prompts.block_count as varchar)
+                    )
             else ''
         end as breakpoints
     from calls

@@ -84,18 +84,18 @@ select
     case
         when break_kind is not null then read_tokens + lost_tokens
         else least(
-            case when write_tokens > 0 then end_tokens else prompt_tokens end,
-            case miss_method
-                when 'fingerprint' then left_tokens
-                when 'model_switch' then switch_tokens
-                when 'prefix_length' then end_tokens
-                when 'similar_length' then resumed_tokens
-                when 'neighbours' then steady_read_tokens
-                when 'sender' then sender_end_tokens
-                when 'diagnosis' then coalesce(previous_end_tokens, end_tokens)
-                else coalesce(previous_end_tokens, 0)
-            end
-        )
+                case when write_tokens > 0 then end_tokens else prompt_tokens end,
+                case miss_method
+                    when 'fingerprint' then left_tokens
+                    when 'model_switch' then switch_tokens
+                    when 'prefix_length' then end_tokens
+                    when 'similar_length' then resumed_tokens
+                    when 'neighbours' then steady_read_tokens
+                    when 'sender' then sender_end_tokens
+                    when 'diagnosis' then coalesce(previous_end_tokens, end_tokens)
+                    else coalesce(previous_end_tokens, 0)
+                end
+            )
     end as expected_tokens,
     case miss_method
         when 'fingerprint' then left_ms

@@ -71,13 +71,13 @@ select
         when miss_method is not null and idle_ms > lifetime_ms and not is_uncached and not is_switch
             and coalesce(follows, setting, diagnosed_cause) is null
             then greatest(
-                read_tokens,
-                -- A lifetime changes only what was cached.
-                least(
-                    case when is_fingerprinted then coalesce(left_tokens, 0) else expected_tokens end,
-                    read_tokens + write_tokens
+                    read_tokens,
+                    -- A lifetime changes only what was cached.
+                    least(
+                        case when is_fingerprinted then coalesce(left_tokens, 0) else expected_tokens end,
+                        read_tokens + write_tokens
+                    )
                 )
-            )
         else read_tokens
     end as warm_tokens,
     -- How long the entry that it did read had lain idle. Zero where nothing shows.

@@ -48,8 +48,8 @@ select
         when miss_cause = 'expired' and end_tokens > expected_tokens then 'grown_and_expired'
         when miss_cause is not null or read_tokens + write_tokens = 0 then null
         when read_tokens > 0 and (
-            write_tokens = 0 or extends_write or (has_id and gap_ms is not null)
-        )
+                write_tokens = 0 or extends_write or (has_id and gap_ms is not null)
+            )
             then 'whole_hit'
         when has_id and ahead_ms is not null then null
         when write_tokens < 1024 then 'small_start'

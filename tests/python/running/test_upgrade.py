@@ -3,6 +3,7 @@
 import hashlib
 import json
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -14,6 +15,7 @@ from cacheledger.masking import mask_secrets
 from cacheledger.records import Call
 from cacheledger.workspace import Workspace
 from fixtures.calls import DAY, call
+from fixtures.cloud_bills import SONNET_INPUT
 from fixtures.reports import Usage, console_usage
 from support import cacheledger, rows, run, write_jsonl
 
@@ -47,10 +49,50 @@ def test_its_usage_is_kept_and_a_copy_of_a_stored_call_counts_once(stored):
     assert marts.value("select record_count from fct_data_issues where issue = 'rejected_records'") == 1
 
 
-def format_1(folder, *edits):
+def in_format(version, folder, *edits):
     with duckdb.connect(folder / "warehouse.duckdb") as db:
-        db.execute(";".join([Path(__file__).with_name("raw_format_1.sql").read_text(), *edits]))
+        db.execute(";".join([Path(__file__).with_name(f"raw_format_{version}.sql").read_text(), *edits]))
     return Workspace(folder)
+
+
+format_1 = partial(in_format, 1)
+
+
+@pytest.mark.parametrize("version", range(2, raw.FORMAT_VERSION + 1))
+def test_every_value_of_every_table_is_kept(tmp_path, version):
+    workspace = in_format(version, tmp_path)
+    with duckdb.connect(workspace.warehouse) as db:
+        tables = {name for (name,) in db.sql("show tables from raw").fetchall()} - {"state"}
+        before = {table: old for table in tables if (old := rows(db, f"from raw.{table} order by all"))}
+    assert before.keys() >= {"calls", "usage_buckets", "billed_costs", "rejected_records", "files"}
+    with workspace.db as db:
+        for table, old in before.items():
+            now = rows(db, f"select {', '.join(old[0])} from raw.{table} order by all")
+            assert (now[: len(old)] if table == "loads" else now) == old  # an upgrade is a load of its own
+
+
+def test_fingerprints_a_clouds_bill_and_a_closed_month_open_whole(tmp_path):
+    in_format(3, tmp_path)
+    # At these prices, and with this team, an open November would come out otherwise.
+    (tmp_path / "prices.csv").write_text("model,discount_percent\nclaude-sonnet-4-6,50\n")
+    (tmp_path / "teams.csv").write_text("field,pattern,team\napi_key,search,search\n")
+    marts = run(tmp_path, write_jsonl(tmp_path / "more.jsonl", [call(4 * DAY, uncached=1_000)]))
+    charges = (
+        "select (team, sum(charge_usd)) from fct_chargeback where usage_month = '2026-11-01' group by team"
+    )
+    assert dict(marts.values(charges)) == {"unassigned": Decimal("30.052")}
+    with Workspace(tmp_path).db as db:
+        assert db.sql(
+            """select request_id, called_tools, prompts.size, tools.tool_name, pieces != '', turns.position
+            from raw.calls join raw.prompts using (prompt_hash)
+            join raw.prompt_blocks as tools on tools.section_hash = tools_hash
+            join raw.prompt_blocks as system on system.section_hash = system_hash
+            join raw.prompt_texts as texts on texts.masked_hash = system.masked_hash
+            join raw.prompt_turns as turns on turns.turn_hash = prompts.last_turn_hash"""
+        ).fetchall() == [("msg_3", "find", 2_656, "find", True, 1)]
+        bill = """select sku, billing_period::varchar, is_replaced, amount from raw.billed_costs
+            where platform = 'bedrock' order by amount"""
+        assert db.sql(bill).fetchall() == [(SONNET_INPUT, "2026-11-01", False, usd) for usd in (-1.5, 1.5)]
 
 
 def test_every_value_of_every_record_is_kept(tmp_path):

@@ -116,13 +116,16 @@ def test_advice_is_for_the_workloads_that_have_the_chosen_usage(marts):
 
 
 @pytest.mark.parametrize(
-    ("condition", "misses", "wasted"), [("conversation=chat", 3, 400_000), ("user=ana", 0, 0)]
+    ("condition", "misses", "wasted", "workloads"),
+    [("conversation=chat", 3, 400_000, {"shop"}), ("user=ana", 0, 0, set())],
 )
-def test_every_part_of_the_page_follows_the_filter(marts, condition, misses, wasted):
+def test_every_part_of_the_page_follows_the_filter(marts, condition, misses, wasted, workloads):
     tables = json.loads(page_of(marts, "--where", condition)[1])["tables"]
     assert sum(tables["misses"].get("miss_count", [])) == misses
     assert sum(tables["reasons"].get("wasted_tokens", [])) == sum(tables["usage"]["wasted_tokens"]) == wasted
-    assert not tables["fixes"]
+    assert set(tables["fixes"]["workload"]) == workloads
+    advised = marts.rows("select rank, workload from fct_recommendations order by rank")
+    assert tables["fixes"]["rank"] == [fix["rank"] for fix in advised if fix["workload"] in workloads]
 
 
 def test_list_cost_is_before_the_discount_and_unknown_without_a_price(marts):

@@ -17,6 +17,7 @@ from cacheledger.records import (
     TOO_LARGE,
     BilledCost,
     Call,
+    Fingerprint,
     Record,
     RecordColumns,
     UsageBucket,
@@ -61,7 +62,8 @@ def _checked(record: Record, latest: datetime) -> bytes:
     text = _encode(record)
     if len(text) > _LARGEST_RECORD_BYTES:
         raise BadRecord("its tags are over 1 MiB")
-    _validator(type(record)).decode(text)
+    if not isinstance(record, Fingerprint):  # readers get those by decoding, which has checked them
+        _validator(type(record)).decode(text)
     if isinstance(record, Call) and _is_too_large(record):
         raise BadRecord(TOO_LARGE)
     return text

@@ -8,6 +8,7 @@ import click
 from cacheledger.cli.agent_logs import Place, find_logs, usual_places
 from cacheledger.cli.steps import describe_counts, describe_load, load_step
 from cacheledger.errors import UserError
+from cacheledger.loading.owners import as_stored
 from cacheledger.reporting.output import printable
 from cacheledger.settings.config import read_config
 from cacheledger.workspace import Workspace, with_tilde
@@ -40,21 +41,16 @@ def load_agents(workspace: Workspace, *, quiet: bool) -> None:
 
 
 def _load(workspace: Workspace, paths: list[Path], *, quiet: bool) -> None:
-    try:
-        result = load_step(workspace, paths)
-    except UserError as error:
-        # A database that cannot be read stops a load, but must not hide the other agents' usage.
-        folders = [path for path in paths if path.is_dir()]
-        if folders in ([], paths):
-            raise
-        load_step(workspace, folders)
-        click.echo(printable(f"Passed over {str(error).splitlines()[0]}"), err=True)
-        return
+    result = load_step(workspace, paths, are_agents_places=True)
     # Agents' folders hold notes and idle sessions too, and the summary counts the files that gave trouble.
     if quiet:
         describe_load(result, quiet=True)
     else:
         describe_counts(result)
+    databases = {as_stored(str(path.resolve())) for path in paths if path.is_file()}
+    for file in result.passed_over:
+        if file.path in databases and not (quiet and file.is_failure):  # those were named above
+            click.echo(printable(f"Passed over {file.path}: {file.problem}"), err=True)
 
 
 def _describe(workspace: Workspace, places: list[Place]) -> None:

@@ -33,9 +33,9 @@ def progress(label: str) -> Iterator[Progress]:
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
 
 
-def load_step(workspace: Workspace, paths: Sequence[Path]) -> LoadResult:
+def load_step(workspace: Workspace, paths: Sequence[Path], *, are_agents_places: bool = False) -> LoadResult:
     with progress("Loading") as show:
-        return load(workspace, paths, show)
+        return load(workspace, paths, show, are_agents_places=are_agents_places)
 
 
 def describe_counts(result: LoadResult) -> None:

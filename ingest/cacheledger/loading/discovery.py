@@ -16,6 +16,7 @@ from cacheledger.loading.owners import Owner, Owners, as_stored
 from cacheledger.workspace import SHEETS, Workspace
 
 _SKIPPED_FOLDERS = {".git", ".cache", "__MACOSX", "node_modules"}
+_TOOL_OUTPUT = "tool-results"  # whatever Claude Code's tools printed, which may be other people's transcripts
 
 
 class Found(Struct, gc=False):
@@ -26,6 +27,7 @@ class Found(Struct, gc=False):
     is_named: bool  # the user named this very file, so passing over it would be a surprise
     size: int
     modified_ns: int
+    is_in_agents_place: bool  # nobody asked for it, and an agent may have saved any export there
 
     @property
     def source(self) -> str | None:
@@ -38,7 +40,9 @@ def require_paths(paths: Sequence[Path]) -> None:
         raise UserError(f"{missing[0]} does not exist.")
 
 
-def discover(workspace: Workspace, owners: Owners, paths: Sequence[Path]) -> list[Found]:
+def discover(
+    workspace: Workspace, owners: Owners, paths: Sequence[Path], *, are_agents_places: bool
+) -> list[Found]:
     """The files under `paths`, or without paths those of every configured source."""
     if not paths:
         owners.require_roots()
@@ -47,9 +51,10 @@ def discover(workspace: Workspace, owners: Owners, paths: Sequence[Path]) -> lis
     own_names = (*SHEETS, workspace.settings_file.name, workspace.warehouse.name, workspace.marts.name)
     own = {str(workspace.folder.resolve() / name) for name in own_names}
     own |= {str(path) for path in workspace.models.resolve().rglob("*")}
-    named = set(starts)
+    named = set() if are_agents_places else set(starts)
+    skipped = _SKIPPED_FOLDERS | {_TOOL_OUTPUT} if are_agents_places else _SKIPPED_FOLDERS
     found = []
-    for path in sorted({path for start in starts for path in _walk(start)} - own):
+    for path in sorted({path for start in starts for path in _walk(start, skipped)} - own):
         try:
             stat = os.stat(path)  # noqa: PTH116 (pathlib doubles the time of a run with nothing new)
         except FileNotFoundError:
@@ -57,10 +62,13 @@ def discover(workspace: Workspace, owners: Owners, paths: Sequence[Path]) -> lis
         if not S_ISREG(stat.st_mode):  # opening a pipe would wait for ever
             continue
         owner = owners.of_file(path)
+        is_in_agents_place = are_agents_places and not owner
         modified_ns = _database_time(path, stat) if path.endswith((".db", ".sqlite")) else stat.st_mtime_ns
         for member in _members(path):
             name, is_named = as_stored(f"{path}/{member}" if member else path), path in named and not member
-            found.append(Found(name, path, member, owner, is_named, stat.st_size, modified_ns))
+            found.append(
+                Found(name, path, member, owner, is_named, stat.st_size, modified_ns, is_in_agents_place)
+            )
     if paths and not found:
         raise UserError(f"There are no files in {', '.join(map(str, paths))}.")
     return found
@@ -73,7 +81,7 @@ def _database_time(path: str, stat: os.stat_result) -> int:
     return stat.st_mtime_ns
 
 
-def _walk(start: str) -> Iterator[str]:
+def _walk(start: str, skipped: set[str]) -> Iterator[str]:
     if not Path(start).is_dir():
         yield start
         return
@@ -90,7 +98,7 @@ def _walk(start: str) -> Iterator[str]:
             if not entry.is_dir():
                 if not entry.name.startswith((".", "~$")):
                     yield entry.path
-            elif entry.name not in _SKIPPED_FOLDERS:
+            elif entry.name not in skipped:
                 folders.append(os.path.realpath(entry) if entry.is_symlink() else entry.path)
 
 

@@ -1,5 +1,6 @@
 """Keep the files that are gone with the folders and sources that they belong to today."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,7 +9,8 @@ from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
 from cacheledger import raw
-from cacheledger.loading.owners import Owner, Owners
+from cacheledger.loading.exports import is_gone
+from cacheledger.loading.owners import Owner, Owners, as_stored
 from cacheledger.raw import LoadedFile
 from cacheledger.settings.config import Config
 from cacheledger.workspace import Workspace
@@ -25,18 +27,39 @@ def owned_by(file: LoadedFile, owner: Owner) -> LoadedFile:
 
 
 def follow_sources(workspace: Workspace, config: Config) -> None:
-    """Give every stored file to the source that owns its path, if the sources have been edited."""
-    db = workspace.db
+    """Give every stored file to the source that owns its path, if the sources or the workspace have moved."""
+    db, folder = workspace.db, as_stored(str(workspace.folder.resolve()))
     sources = raw.digest([(name, source.path, source.account) for name, source in config.sources.items()])
-    if raw.states(db).get("owners") == sources:
+    state = raw.states(db)
+    if (state.get("owners"), state.get("folder")) == (sources, folder):
         return
     owners = Owners(workspace, config)
-    changed = [now for file in raw.loaded_files(db) if (now := _at(file.path, file, owners)) != file]
+    loaded = raw.loaded_files(db)
+    carried = dict(_carried_along(loaded, state.get("folder", folder), folder, owners))
+    changed = [
+        now for file in loaded if (now := _at(carried.get(file.path, file.path), file, owners)) != file
+    ]
     with raw.transaction(db):
         if changed:
             raw.store_files(db, changed)
             raw.record_load(db, raw.last_load_id(db) + 1, raw.BEFORE_ANY_CALL)
         raw.set_state(db, "owners", sources)
+        raw.set_state(db, "folder", folder)
+
+
+def _carried_along(
+    loaded: list[LoadedFile], old_folder: str, folder: str, owners: Owners
+) -> Iterator[tuple[str, str]]:
+    """The old and new paths of the files that were copied or moved together with the workspace."""
+    if old_folder == folder:
+        return
+    taken = {file.path for file in loaded}
+    for file in loaded:
+        if Path(file.path).drive != Path(old_folder).drive or owners.of_history(file.path):
+            continue
+        path = os.path.normpath(Path(folder, os.path.relpath(file.path, old_folder)))
+        if path not in taken and (owners.of_history(path) or not is_gone(replace(file, path=path))):
+            yield file.path, path
 
 
 def follow_moves(

@@ -37,7 +37,7 @@ def take_in(
     check_mappings(workspace, config)
     db, result, spool = workspace.db, LoadResult(len(found)), workspace.scratch / "spool"
     loaded, load_id = raw.loaded_files(db), raw.last_load_id(db) + 1
-    matcher, planner = Matcher(config, loaded, found, load_id), Planner(config)
+    matcher, planner = Matcher(config, owners, loaded, found, load_id), Planner(config)
     matches: list[Match] = []
 
     def planned() -> Iterator[Job]:
@@ -82,7 +82,7 @@ def _settle(
         return []
     is_reread = bool(previous and previous.reader_version != row.reader_version)
     row.format, row.problem, row.is_failure, row.load_id = parts[0].format, None, False, load_id
-    row.reader_version = planner.reader_version(row.format, planner.source_of(row))
+    row.reader_version = planner.reader_version(row.format, planner.source_of(row), False)
     row.source = planner.source_of(row) or row.format
     row.complete_bytes, row.complete_lines = parts[-1].complete_bytes, job.kept_lines
     placements = []

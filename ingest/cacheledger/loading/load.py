@@ -15,17 +15,24 @@ from cacheledger.settings.config import Source, read_config
 from cacheledger.workspace import Workspace
 
 
-def load(workspace: Workspace, paths: Sequence[Path] = (), progress: Progress | None = None) -> LoadResult:
+def load(
+    workspace: Workspace,
+    paths: Sequence[Path] = (),
+    progress: Progress | None = None,
+    *,
+    are_agents_places: bool = False,
+) -> LoadResult:
     """Load `paths`, or the configured sources. The caller holds the workspace's lock."""
     config = read_config(workspace.settings_file)
     with ThreadPoolExecutor() as aside:  # DuckDB takes as long to open as thousands of files to find
         stored = aside.submit(store_settings, workspace, config)
         owners = Owners(workspace, config)
-        found = discover(workspace, owners, paths)
+        found = discover(workspace, owners, paths, are_agents_places=are_agents_places)
         stored.result()
     db = workspace.db
     seen = [(file.name, file.owner, file.is_named, file.size, file.modified_ns) for file in found]
-    inputs = raw.digest([seen, config.sources, config.read_options(Source()), bool(paths), readers_digest()])
+    asked = bool(paths), are_agents_places
+    inputs = raw.digest([seen, config.sources, config.read_options(Source()), asked, readers_digest()])
     if raw.states(db).get("loaded") == f"{inputs} {raw.last_load_id(db)}":
         problems = {
             file.path: file

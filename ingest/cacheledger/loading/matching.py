@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from cacheledger.loading.content import Content
 from cacheledger.loading.discovery import Found
 from cacheledger.loading.history import owned_by, owner_of
+from cacheledger.loading.owners import Owners
 from cacheledger.raw import LoadedFile
 from cacheledger.settings.config import Config
 
@@ -25,8 +26,10 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, config: Config, loaded: list[LoadedFile], found: list[Found], load_id: int) -> None:
-        self.config, self.found, self.load_id = config, found, load_id
+    def __init__(
+        self, config: Config, owners: Owners, loaded: list[LoadedFile], found: list[Found], load_id: int
+    ) -> None:
+        self.config, self.owners, self.found, self.load_id = config, owners, found, load_id
         self.at_path = {file.path: file for file in loaded if not file.is_superseded}
         self.rows = {file.file_id: file for file in loaded}  # kept up to date as files are matched
         self.file_ids = count(max(self.rows, default=0) + 1)
@@ -111,7 +114,11 @@ class Matcher:
 
     def _has_left(self, file: LoadedFile) -> bool:
         is_there = not file.is_superseded and file.path not in self.names and self._exists(file)
-        return file.file_id not in self.claimed and not is_there
+        return file.file_id not in self.claimed and (not is_there or self._is_left_behind(file))
+
+    def _is_left_behind(self, file: LoadedFile) -> bool:
+        """Its source now points elsewhere, as to a copy of its folder."""
+        return self._has_path(file.source) and not self.owners.of_history(file.path)
 
     def _exists(self, file: LoadedFile) -> bool:
         return file.path in self.names or os.path.isfile(file.path)  # noqa: PTH113

@@ -34,6 +34,7 @@ class Piece:
     start: int = 0
     end: int | None = None
     format: str | None = None  # known already, where the file was split
+    agents_only: bool = False
 
 
 @dataclass
@@ -83,7 +84,11 @@ def _read(outcome: Outcome, fingerprint_key: bytes) -> Iterator[Admitted]:
     file = InputFile(Path(piece.path), piece.member, piece.options, piece.start, piece.end)
     file.fingerprint_key = fingerprint_key
     try:
-        if reader := _READERS[piece.format] if piece.format else recognise(file):
+        if (
+            reader := _READERS[piece.format]
+            if piece.format
+            else recognise(file, agents_only=piece.agents_only)
+        ):
             outcome.format = reader.name
             for kind, admitted in admit(file, _kept(reader.read(file), outcome), piece.number):
                 if kind not in _FINGERPRINTS:

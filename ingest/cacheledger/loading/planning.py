@@ -13,7 +13,7 @@ from cacheledger.files.streams import MAX_TEXT_BYTES, MIB
 from cacheledger.loading.discovery import Found
 from cacheledger.loading.matching import Match
 from cacheledger.loading.pieces import UNREADABLE, Piece
-from cacheledger.readers import READERS, recognise
+from cacheledger.readers import allowed, recognise
 from cacheledger.settings.config import Config, Source
 
 PIECE_BYTES = 16 * MIB
@@ -38,10 +38,11 @@ class Planner:
         """None for a file that was only named on the command line."""
         return row.source if row.source in self.with_path else None
 
-    def _reader_version(self, file_format: str | None, source: str | None) -> str:
+    def _reader_version(self, file_format: str | None, source: str | None, agents_only: bool) -> str:
         """A file that no reader knew is tried again whenever any reader changes."""
+        readers = allowed(agents_only=agents_only)
         versions = [
-            f"{reader.name}.{reader.version}" for reader in READERS if file_format in (None, reader.name)
+            f"{reader.name}.{reader.version}" for reader in readers if file_format in (None, reader.name)
         ]
         label = versions[0] if len(versions) == 1 else raw.digest(versions)
         return f"{label}+{raw.digest(self.options[source])}"
@@ -51,7 +52,8 @@ class Planner:
         if row.copy_of:
             return None
         source, start = self.source_of(row), 0
-        row.reader_version = self.reader_version(row.format, source)
+        agents_only = found.is_in_agents_place and not row.format  # what the user once loaded stays loaded
+        row.reader_version = self.reader_version(row.format, source, agents_only)
         # A superseded content may have handed records on to its successor.
         is_whole = previous and not (previous.is_failure or previous.is_superseded)
         if previous and is_whole and previous.reader_version == row.reader_version:
@@ -60,23 +62,36 @@ class Planner:
             start = 0 if previous.problem else previous.complete_bytes
         job, bounds, split_as = Job(match, []), [0], None
         with suppress(*UNREADABLE):  # the worker meets the same fault, and reports it
-            if (start or found.size > PIECE_BYTES) and (split_as := self._splittable_format(found, source)):
+            if (start or found.size > PIECE_BYTES) and (
+                split_as := self._splittable_format(found, source, agents_only)
+            ):
                 bounds = list(_line_starts(found, start))
                 job.kept_lines = previous.complete_lines if previous and start else 0
         for start, end in zip_longest(bounds, bounds[1:]):
             size = (end or found.size) - start
             number, options = next(self.piece_numbers), self.options[source]
             job.pieces.append(
-                Piece(number, row.file_id, found.path, found.member, options, size, start, end, split_as)
+                Piece(
+                    number,
+                    row.file_id,
+                    found.path,
+                    found.member,
+                    options,
+                    size,
+                    start,
+                    end,
+                    split_as,
+                    agents_only,
+                )
             )
         return job
 
-    def _splittable_format(self, found: Found, source: str | None) -> str | None:
+    def _splittable_format(self, found: Found, source: str | None, agents_only: bool) -> str | None:
         """The file's format, if reading can start at any of its lines."""
         file = InputFile(Path(found.path), found.member, self.options[source])
         if not file.is_plain_lines or not file.looks_like(bool):
             return None
-        reader = recognise(file)
+        reader = recognise(file, agents_only=agents_only)
         return reader.name if reader and reader.lines_stand_alone else None
 
 

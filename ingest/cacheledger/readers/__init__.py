@@ -15,7 +15,11 @@ READERS: tuple[Reader, ...] = (
 )
 
 
-def recognise(file: InputFile) -> Reader | None:
+def allowed(*, agents_only: bool) -> tuple[Reader, ...]:
+    return agents.READERS if agents_only else READERS
+
+
+def recognise(file: InputFile, *, agents_only: bool = False) -> Reader | None:
     """A source's own mapping is tried first; its folder may also hold files in known formats."""
-    candidates = (*READERS[-2:], *READERS[:-2]) if file.options.fields else READERS
+    candidates = (*READERS[-2:], *READERS[:-2]) if file.options.fields else allowed(agents_only=agents_only)
     return next((reader for reader in candidates if reader.recognises(file)), None)

@@ -11,6 +11,7 @@ import pytest
 from cacheledger.cli.agent_logs import find_logs
 from cacheledger.workspace import default_folder
 from fixtures import agents, developer
+from fixtures.reports import Usage, console_usage
 from fixtures.turns import Turn, write_json
 from support import Marts, write_jsonl
 
@@ -155,3 +156,15 @@ def test_an_agents_own_variable_moves_its_place(home, monkeypatch, variable, age
     monkeypatch.setenv(variable, "~/moved [1]")
     ((place, (found,)),) = find_logs().items()
     assert place.agent == agent and path.is_relative_to(found)
+
+
+def test_what_an_agent_saved_among_its_logs_is_not_the_developers_usage(home):
+    folder = developer.write_claude(home, "session", "/src/shop", [Turn(1)]).parent
+    export = console_usage(folder / "memory/usage.csv", [Usage()])
+    write_jsonl(folder / "calls.jsonl", [APPLICATION_CALL])
+    write_jsonl(folder / "session/tool-results/printed.txt", [agents.claude_answer(Turn(2))])
+    assert "Loaded 1 record from 1 file" in typed("run")
+    assert calls_by_agent(home / PERSONAL) == {"claude_code": 1}
+    assert "Loaded 1 record from 1 file" in typed("load", "--dir", home / PERSONAL, export)
+    console_usage(folder / "memory/other.csv", [Usage(output=7)])
+    assert "Loaded 0 records" in typed("load")

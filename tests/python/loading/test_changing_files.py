@@ -50,7 +50,9 @@ def test_a_file_that_grows_while_it_is_read(warehouse, monkeypatch):
     read_pieces = pool.read_pieces
     with monkeypatch.context() as patch:
         patch.setattr(
-            pool, "read_pieces", lambda *work: append(warehouse.log, lines(2)) or read_pieces(*work)
+            pool,
+            "read_pieces",
+            lambda batch, **rest: append(warehouse.log, lines(2)) or read_pieces(batch, **rest),
         )
         warehouse.load_logs()
     warehouse.load_logs()
@@ -105,7 +107,7 @@ def test_a_newer_reader_replaces_the_rows_of_files_that_still_exist(warehouse, m
     warehouse.log.write_bytes(lines(2))
     warehouse.load_logs()
     gone.unlink()
-    monkeypatch.setattr(planning, "READERS", [replace(reader, version=999) for reader in READERS])
+    monkeypatch.setattr("cacheledger.readers.READERS", [replace(reader, version=999) for reader in READERS])
     monkeypatch.setattr(load, "readers_digest", lambda: "of the newer readers")
     warehouse.load_logs()
     assert warehouse.query("select request_id, load_id from raw.calls order by 1") == [

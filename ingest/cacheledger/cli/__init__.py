@@ -40,7 +40,10 @@ class _LazyGroup(click.Group):
 def cacheledger(folder: object) -> None:
     """See what LLM prompt caching saves, what it wastes, why, and what to change.
 
-    Start with `cacheledger demo`, or `cacheledger run PATH` on your logs and exports.
+    \b
+    cacheledger demo       shows a simulated company
+    cacheledger run        finds and reads your coding agents' logs
+    cacheledger run PATH   reads any other logs, usage exports or bills
     """
 
 

@@ -7,8 +7,8 @@ from decimal import Decimal, InvalidOperation
 import click
 
 from cacheledger.cli.options import date_option, format_option, with_filters, with_workspace
+from cacheledger.cli.reading import open_for_reading
 from cacheledger.errors import ALERTS_EXIT_CODE
-from cacheledger.marts import open_marts
 from cacheledger.reporting.alerts import ALERT_DIMENSIONS, latest_alerts, low_hit_rates
 from cacheledger.reporting.output import printable, write_json
 from cacheledger.reporting.slices import Filters
@@ -38,10 +38,15 @@ def _rate(_: click.Context, __: click.Parameter, text: str | None) -> float | No
 @format_option("text", "json")
 @with_workspace
 def check(workspace: Workspace, filters: Filters, min_hit_rate: float | None, output_format: str) -> None:
-    """Print the latest alerts. Exits with 5 if there are any."""
+    """Print the latest alerts, and fail if there are any.
+
+    It then exits with status 5, so cron or CI can act on it.
+    """
     if min_hit_rate is None and not filters.are_within(ALERT_DIMENSIONS):
-        raise click.UsageError("Alerts have only a team and a model. Other filters are for --min-hit-rate.")
-    with open_marts(workspace) as db:
+        raise click.UsageError(
+            "Alerts can be filtered only by team and model. Other filters need --min-hit-rate."
+        )
+    with open_for_reading(workspace) as db:
         alerts = latest_alerts(db, filters)
         if min_hit_rate is not None:
             least_tokens = read_config(workspace.settings_file).alerts.least_tokens

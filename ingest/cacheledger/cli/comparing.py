@@ -7,7 +7,7 @@ from datetime import date
 import click
 
 from cacheledger.cli.options import condition, format_option, with_filters, with_workspace
-from cacheledger.marts import open_marts
+from cacheledger.cli.reading import open_for_reading
 from cacheledger.reporting import comparison
 from cacheledger.reporting.output import write_json
 from cacheledger.reporting.slices import Filters
@@ -56,17 +56,32 @@ def _days(text: str) -> tuple[date, date]:
     multiple=True,
     metavar=_SIDE,
     callback=_side,
-    help="Dates, a month such as 2026-11, or usage such as version=v1. Repeat to combine them.",
+    help="The usage to start from: a range of days, a month such as 2026-11, or a value such as version=v1. "
+    "Repeat to combine them.",
 )
-@click.option("--after", required=True, multiple=True, metavar=_SIDE, callback=_side, help="The other side.")
+@click.option(
+    "--after",
+    required=True,
+    multiple=True,
+    metavar=_SIDE,
+    callback=_side,
+    help="The usage to compare it with.",
+)
 @with_filters
 @format_option("text", "json")
 @with_workspace
 def compare(
     workspace: Workspace, before: Filters, after: Filters, filters: Filters, output_format: str
 ) -> None:
-    """Why cost changed: volume, model mix, caching and price."""
-    with open_marts(workspace) as db:
+    """Explain a change in cost between two periods or versions.
+
+    It splits the difference into four effects: volume, model mix, caching and price.
+
+    \b
+    cacheledger compare --before 2026-11-01..2026-11-07 --after 2026-11-08..2026-11-14
+    cacheledger compare --before version=v1 --after version=v2
+    """
+    with open_for_reading(workspace) as db:
         compared = comparison.compare(db, before, after, filters)
     if output_format == "json":
         write_json(compared.effects, sys.stdout)

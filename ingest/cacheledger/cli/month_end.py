@@ -7,8 +7,7 @@ from typing import TextIO
 import click
 
 from cacheledger.cli.options import format_option, named_dimension, wait_option, with_filters, with_workspace
-from cacheledger.cli.reading import output_option
-from cacheledger.marts import open_marts
+from cacheledger.cli.reading import open_for_reading, output_option
 from cacheledger.reporting.chargeback import charges, choose_month, print_charges
 from cacheledger.reporting.focus import focus_rows
 from cacheledger.reporting.output import write_csv, write_json
@@ -31,14 +30,19 @@ def _groupings(_: click.Context, __: click.Parameter, text: str) -> list[str]:
 
 @click.command()
 @click.option(
-    "--month", type=_MONTH, callback=_first_day, metavar="YYYY-MM", help="Default: the last finished month."
+    "--month",
+    type=_MONTH,
+    callback=_first_day,
+    metavar="YYYY-MM",
+    help="The month to show. Default: the last finished one.",
 )
 @click.option(
     "--by",
     default="team",
     show_default=True,
     callback=_groupings,
-    help="basis, or any of the dimensions of `report` except dates and cost_basis.",
+    help="What to group by, with commas between. Choose basis (the kind of charge), "
+    "or any dimension of `report` except dates, context and cost_basis.",
 )
 @with_filters
 @format_option("table", "csv", "json", "focus")
@@ -52,12 +56,16 @@ def chargeback(
     output_format: str,
     output: TextIO,
 ) -> None:
-    """What each team owes for a month, beside list and contract prices."""
+    """Show what each team owes for a month.
+
+    Bills are shared among teams by their usage. The same usage at list and contract prices is shown too.
+    """
     if {*by, *filters.values} & {*PERIODS, "cost_basis"}:
         raise click.UsageError(
-            "Charges have a --month and a basis. For days, weeks or cost_basis, use `cacheledger report`."
+            "Charges are for one --month, and cannot be split by date or cost_basis. "
+            "For that, use `cacheledger report`."
         )
-    with open_marts(workspace) as db:
+    with open_for_reading(workspace) as db:
         month = choose_month(db, month)
         if output_format == "table":
             with redirect_stdout(output):
@@ -76,7 +84,11 @@ def chargeback(
 @wait_option
 @with_workspace
 def close(workspace: Workspace, month: date, undo: bool, wait: float) -> None:
-    """Fix a finished month's chargeback. Later changes become adjustments in the next open month."""
+    """Freeze a finished month's chargeback.
+
+    If that month's usage or bills change later, the difference is charged as an adjustment in the next
+    open month.
+    """
     from cacheledger import closing
     from cacheledger.building.build import build
     from cacheledger.cli.steps import build_and_publish, progress
@@ -100,5 +112,5 @@ def close(workspace: Workspace, month: date, undo: bool, wait: float) -> None:
         click.echo(outcome)
         build_and_publish(workspace)
     if not undo:
-        with open_marts(workspace) as db:
+        with open_for_reading(workspace) as db:
             print_charges(db, month, ["team"], Filters())

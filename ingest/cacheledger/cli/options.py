@@ -17,7 +17,8 @@ folder_option = click.option(
     "--dir",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="The workspace. Default: CACHELEDGER_DIR, else ./warehouse, else the one in your data folder.",
+    help="The workspace, which is the folder that holds your settings and loaded usage. "
+    "Default: CACHELEDGER_DIR, else ./warehouse, else your personal workspace.",
 )
 wait_option = click.option(
     "--wait",
@@ -25,7 +26,7 @@ wait_option = click.option(
     default=600,
     show_default=True,
     metavar="SECONDS",
-    help="How long to wait for another run to end.",
+    help="How long to wait if another command is writing to the workspace.",
 )
 paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
 team_option = click.option("--team", "teams", multiple=True, help="Only this team. Repeat for several.")
@@ -56,7 +57,8 @@ def with_filters(command: Command) -> Command:
         multiple=True,
         metavar="DIMENSION=VALUE",
         callback=lambda _, __, texts: [condition(text) for text in texts],
-        help="Only this usage. Repeat for several values or dimensions. No value means usage that has none.",
+        help="Only the usage with this value, as in project=/src/shop. Repeat for several. "
+        "Leave the value empty for usage that has none.",
     )
     @wraps(command)
     def wrapper(*arguments: object, where: list[tuple[str, str]], **options: Any) -> None:
@@ -64,6 +66,8 @@ def with_filters(command: Command) -> Command:
         where += [("model", model) for model in options.pop("models")]
         values = {name: [value for other, value in where if other == name] for name, _ in where}
         filters = Filters(options.pop("since", None), options.pop("until", None), values)
+        if filters.since and filters.until and filters.until < filters.since:
+            raise click.UsageError(f"--until {filters.until} is before --since {filters.since}.")
         command(*arguments, filters=filters, **options)
 
     return wrapper

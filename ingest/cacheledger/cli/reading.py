@@ -24,11 +24,15 @@ from cacheledger.reporting.totals import totals
 from cacheledger.workspace import Workspace
 
 output_option = click.option(
-    "-o", "--output", type=click.File("w", encoding="utf-8", lazy=True), default="-", help="A file to write."
+    "-o",
+    "--output",
+    type=click.File("w", encoding="utf-8", lazy=True),
+    default="-",
+    help="Write to this file instead of the terminal.",
 )
 
 
-def _open_marts(workspace: Workspace) -> DuckDBPyConnection:
+def open_for_reading(workspace: Workspace) -> DuckDBPyConnection:
     """Python is idle while DuckDB opens the file, which is long enough to import what draws the tables."""
     if not workspace.marts.exists():
         workspace.require_warehouse()
@@ -65,22 +69,27 @@ def _write_data(result: Result, output_format: str, output: TextIO) -> None:
     default="team,model",
     show_default=True,
     callback=_groupings,
-    help=f"Any of {', '.join(COLUMNS)}, {CONTEXT} (the prompt's size) and tag:NAME.",
+    help=f"What to group by, with commas between. "
+    f"Choose from {', '.join(COLUMNS)}, {CONTEXT} (the prompt's size) and tag:NAME.",
 )
 @date_option("--since", "The first day.")
 @date_option("--until", "The last day.")
 @with_filters
 @format_option("table", "json", "csv", "html")
 @click.option(
-    "--names", is_flag=True, help="Name people and paths in the HTML page, which hides them otherwise."
+    "--names", is_flag=True, help="Show users and paths in the HTML page. They are hidden by default."
 )
 @output_option
 @with_workspace
 def report(
     workspace: Workspace, by: list[str], filters: Filters, output_format: str, names: bool, output: TextIO
 ) -> None:
-    """Hit rate, cost, savings and waste."""
-    with _open_marts(workspace) as db:
+    """Show cost, hit rate, savings and wasted writes.
+
+    The hit rate is the share of input tokens that were read from the cache. Net savings is what caching
+    saved in all. Wasted writes is the extra paid to cache tokens that nothing then read.
+    """
+    with open_for_reading(workspace) as db:
         if output_format == "table":
             from cacheledger.reporting.report import print_report
             from cacheledger.reporting.solo import is_solo
@@ -109,9 +118,12 @@ def report(
 @output_option
 @with_workspace
 def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO) -> None:
-    """Run DuckDB SQL on the marts. `-` reads the query from standard input."""
+    """Run a DuckDB SQL query on the tables.
+
+    Try "show tables", or start from fct_usage. A QUERY of `-` is read from standard input.
+    """
     statement = sys.stdin.read() if statement == "-" else statement
-    with _open_marts(workspace) as db:
+    with open_for_reading(workspace) as db:
         if not db.extract_statements(statement):
             raise click.BadParameter('it is empty. Try "show tables".', param_hint="QUERY")
         result = query(db, statement)
@@ -129,17 +141,28 @@ def sql(workspace: Workspace, statement: str, output_format: str, output: TextIO
 @date_option("--until", "The last day.")
 @with_filters
 @click.option(
-    "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="Fixes shown as text."
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    help="How many fixes to show. JSON has them all.",
 )
 @format_option("text", "json")
 @with_workspace
 def advise(workspace: Workspace, filters: Filters, limit: int, output_format: str) -> None:
-    """What to change, ranked by dollars, and what has been fixed."""
-    with _open_marts(workspace) as db:
+    """Say what to change, ranked by the dollars it would save.
+
+    A saving marked "up to" is not certain, and may overlap others. Problems that have stopped are listed
+    as fixed.
+    """
+    with open_for_reading(workspace) as db:
         from cacheledger.reporting.advice import print_advice, recommendations
 
         if output_format == "json":
             write_json(recommendations(db, filters), sys.stdout)
+        elif filters and not db.execute(f"from {filters.usage} limit 1").fetchall():
+            # A misspelt team must not read as a team with nothing to fix.
+            click.echo("No usage matches. `cacheledger report` shows what is loaded.")
         else:
             print_advice(db, filters, limit)
 
@@ -148,9 +171,13 @@ def advise(workspace: Workspace, filters: Filters, limit: int, output_format: st
 @click.argument("conversation", required=False)
 @click.option("--team", help="Only this team's conversations.")
 @click.option(
-    "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="Conversations in the list."
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    help="How many conversations to list.",
 )
-@click.option("--all", "every_call", is_flag=True, help="Show every call, with none folded away.")
+@click.option("--all", "every_call", is_flag=True, help="Show every call, even those with no miss.")
 @format_option("text", "json")
 @with_workspace
 def explain(
@@ -161,14 +188,15 @@ def explain(
     every_call: bool,
     output_format: str,
 ) -> None:
-    """List the dearest conversations, or show how one grew and where its cache missed.
+    """List conversations by cost, or show one call by call.
 
-    CONVERSATION is an id from the list. The start of it is enough.
+    Give an id from the list as CONVERSATION to see how it grew and where its cache missed. The start of
+    the id is enough.
     """
     if not conversation:
         _list_conversations(workspace, team, limit, output_format)
         return
-    with _open_marts(workspace) as db:
+    with open_for_reading(workspace) as db:
         from cacheledger.reporting.explain import conversation_calls, find_conversation, print_timeline
 
         found = find_conversation(db, conversation, team)
@@ -180,7 +208,7 @@ def explain(
 
 
 def _list_conversations(workspace: Workspace, team: str | None, limit: int, output_format: str) -> None:
-    with _open_marts(workspace) as db:
+    with open_for_reading(workspace) as db:
         from cacheledger.reporting.conversations import dearest_conversations, print_conversations
         from cacheledger.reporting.terminal import note, say
 

@@ -17,7 +17,10 @@ from cacheledger.workspace import Workspace
 @wait_option
 @with_workspace
 def init(workspace: Workspace, wait: float) -> None:
-    """Make a workspace with starter settings. Files that exist are left alone."""
+    """Make a workspace with starter settings.
+
+    Files that already exist are left alone.
+    """
     from cacheledger.loading.settings import refresh_settings
 
     with recorded_run(workspace, "init", wait):
@@ -32,11 +35,19 @@ def init(workspace: Workspace, wait: float) -> None:
 
 
 @click.command()
-@click.option("--dir", "folder", type=click.Path(file_okay=False, path_type=Path), help="Default: ./demo.")
+@click.option(
+    "--dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to put it. Default: ./demo.",
+)
 @click.option("--seed", default=0, show_default=True, help="Another seed gives other traffic.")
 @wait_option
 def demo(folder: Path | None, seed: int, wait: float) -> None:
-    """Run on a month of a simulated company's traffic, in a workspace of its own."""
+    """Try cacheledger on a simulated company.
+
+    It simulates a month of calls, and loads them into a workspace of its own.
+    """
     from cacheledger.cli.steps import describe_load, finish_run, load_step, progress
     from cacheledger.demo import write_demo
 
@@ -61,11 +72,19 @@ def demo(folder: Path | None, seed: int, wait: float) -> None:
 
 @click.command()
 @click.option(
-    "--limit", type=click.IntRange(min=1), default=20, show_default=True, help="Lines in each list."
+    "--limit",
+    type=click.IntRange(min=1),
+    default=20,
+    show_default=True,
+    help="How many lines to show in each list.",
 )
 @with_workspace
 def status(workspace: Workspace, limit: int) -> None:
-    """What is loaded, set aside, unpriced or unassigned, and how the last runs ended."""
+    """Show what is loaded, and what is missing or in doubt.
+
+    It lists each source, the files and records that could not be read, how the latest runs ended, and
+    anything that makes a figure incomplete, with what to do about it.
+    """
     from cacheledger.reporting.status import print_issues, print_loaded
 
     workspace.require_warehouse()

@@ -22,10 +22,12 @@ from cacheledger.workspace import Workspace
 @wait_option
 @with_workspace
 def run(workspace: Workspace, paths: tuple[Path, ...], quiet: bool, wait: float) -> None:
-    """Load logs and exports, and sum up what they cost and what to change.
+    """Load logs and exports, and print a summary.
+
+    PATHS are files or folders in any known format. Run it again as files arrive: nothing counts twice.
 
     With no PATHS, it loads the sources in cacheledger.toml. If you have no workspace yet, it finds your
-    coding agents' logs, and keeps their usage in your data folder.
+    coding agents' logs, and keeps their usage in a personal workspace that works from any folder.
     """
     from cacheledger.cli.steps import finish_run
 
@@ -40,18 +42,21 @@ def run(workspace: Workspace, paths: tuple[Path, ...], quiet: bool, wait: float)
 @wait_option
 @with_workspace
 def load(workspace: Workspace, paths: tuple[Path, ...], wait: float) -> None:
-    """Read new and changed files, and the settings, into the raw tables."""
+    """Read new and changed files (the first step of `run`).
+
+    It also reads the settings. Reports do not change until you `build` and `publish`.
+    """
     load_files = _loader(workspace, paths, quiet=False)
     with recorded_run(workspace, "load", wait):
         load_files()
 
 
 @click.command()
-@click.option("--full-refresh", is_flag=True, help="Rebuild everything from the raw tables.")
+@click.option("--full-refresh", is_flag=True, help="Rebuild everything, and not only what has changed.")
 @wait_option
 @with_workspace
 def build(workspace: Workspace, full_refresh: bool, wait: float) -> None:
-    """Bring the dbt models up to date with what is loaded, and check them."""
+    """Build and test the tables (the second step of `run`)."""
     from cacheledger.building.build import build
     from cacheledger.cli.steps import progress
     from cacheledger.loading.settings import refresh_settings
@@ -60,7 +65,7 @@ def build(workspace: Workspace, full_refresh: bool, wait: float) -> None:
     with recorded_run(workspace, "build", wait), progress("Building"):
         refresh_settings(workspace)
         was_built = build(workspace, full_refresh=full_refresh)
-    click.echo("Built. `cacheledger publish` shows it to readers." if was_built else "Nothing has changed.")
+    click.echo("Built. Use `cacheledger publish` to update reports." if was_built else "Nothing has changed.")
 
 
 @click.command()
@@ -71,7 +76,10 @@ def build(workspace: Workspace, full_refresh: bool, wait: float) -> None:
 @wait_option
 @with_workspace
 def publish(workspace: Workspace, postgres: str | None, parquet: Path | None, wait: float) -> None:
-    """Copy the built marts to marts.duckdb, and to any other configured place."""
+    """Publish the built tables (the last step of `run`).
+
+    They go to marts.duckdb, which reports read, and to any other place that cacheledger.toml names.
+    """
     from msgspec.structs import replace
 
     from cacheledger.cli.steps import progress
@@ -95,11 +103,17 @@ def _trino_option(name: str, **settings: Any) -> Callable[[Command], Command]:
 
 
 @click.command()
-@_trino_option("host", required=True, help="The coordinator.")
+@_trino_option("host", required=True, help="The address of Trino's coordinator.")
 @_trino_option("port", type=click.IntRange(1, 65535), default=8080, show_default=True)
 @_trino_option("user", default="cacheledger", show_default=True)
 @_trino_option("catalog", default="iceberg", show_default=True, help="An Iceberg catalog.")
-@click.option("--raw-schema", "schema", default="raw", show_default=True, help="One workspace to a schema.")
+@click.option(
+    "--raw-schema",
+    "schema",
+    default="raw",
+    show_default=True,
+    help="The schema to copy to. Each workspace needs its own.",
+)
 @click.option(
     "--max-query-length",
     type=click.IntRange(min=10_000),
@@ -110,9 +124,9 @@ def _trino_option(name: str, **settings: Any) -> Callable[[Command], Command]:
 @wait_option
 @with_workspace
 def ship(workspace: Workspace, wait: float, **where: Any) -> None:
-    """Bring Trino's copy of the raw tables and settings up to date, for dbt to build there.
+    """Copy what is loaded to Trino, for dbt to build there.
 
-    A password comes from CACHELEDGER_TRINO_PASSWORD, and needs HTTPS.
+    If the server needs a password, put it in CACHELEDGER_TRINO_PASSWORD. That also turns on HTTPS.
     """
     if not find_spec("trino"):
         raise UserError("Shipping to Trino needs its client: pip install 'cacheledger[trino]'.")
@@ -138,7 +152,10 @@ def ship(workspace: Workspace, wait: float, **where: Any) -> None:
 @wait_option
 @with_workspace
 def forget(workspace: Workspace, targets: tuple[str, ...], yes: bool, wait: float) -> None:
-    """Remove a source, file or folder that was loaded by mistake, and publish again."""
+    """Undo the loading of a source, file or folder.
+
+    Its usage leaves every report. The files themselves are not touched.
+    """
     from cacheledger.cli.steps import build_and_publish
     from cacheledger.loading.forget import forget
     from cacheledger.loading.settings import refresh_settings
@@ -157,14 +174,23 @@ def forget(workspace: Workspace, targets: tuple[str, ...], yes: bool, wait: floa
 
 @click.command()
 @click.argument("provider", type=click.Choice(["anthropic", "openai"]))
-@date_option("--since", "The first day. Default: resume, or go back 30 days.")
+@date_option("--since", "The first day. Default: carry on from the last pull, or go back 30 days.")
 @date_option("--until", "The last day. Default: today.")
 @click.option(
-    "--group-by", default="", metavar="A,B", help="The usage report's dimensions, in the provider's words."
+    "--group-by",
+    default="",
+    metavar="A,B",
+    help="What to group usage by, in the provider's names, such as model,api_key_id.",
 )
-@click.option("--bucket-width", type=click.Choice(["1d", "1h"]), default="1d", show_default=True)
+@click.option(
+    "--bucket-width",
+    type=click.Choice(["1d", "1h"]),
+    default="1d",
+    show_default=True,
+    help="Daily or hourly usage.",
+)
 @click.option("--account", help="A name for this organisation, if you pull several.")
-@click.option("--base-url", help="For a proxy.")
+@click.option("--base-url", help="The address of a proxy to use instead of the provider's API.")
 @wait_option
 @with_workspace
 def pull(
@@ -176,9 +202,10 @@ def pull(
     wait: float,
     **how: Any,
 ) -> None:
-    """Save usage, costs and names from a provider's Admin API, for `run` to load.
+    """Fetch usage and costs from Anthropic or OpenAI.
 
-    The key comes from ANTHROPIC_ADMIN_KEY or OPENAI_ADMIN_KEY.
+    It needs an admin key in ANTHROPIC_ADMIN_KEY or OPENAI_ADMIN_KEY. It saves files in the workspace's
+    pulled/ folder, which you then load with `cacheledger run`.
     """
     from cacheledger.pull import pull
 

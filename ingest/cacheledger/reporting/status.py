@@ -4,6 +4,7 @@ from duckdb import DuckDBPyConnection
 
 from cacheledger.reporting.figures import count
 from cacheledger.reporting.output import query
+from cacheledger.reporting.solo import is_solo
 from cacheledger.reporting.terminal import column, heading, note, print_table, say
 
 _SOURCES = """
@@ -47,7 +48,7 @@ def print_loaded(db: DuckDBPyConnection, limit: int) -> None:
             for (line,) in shown:
                 say(line, indent=2)
             if more := lines.shape[0] - len(shown):
-                note(f"and {more:,} more: raise --limit", indent=2)
+                note(f"and {more:,} more, which a higher --limit shows", indent=2)
 
 
 def print_issues(marts: DuckDBPyConnection, limit: int) -> None:
@@ -57,6 +58,8 @@ def print_issues(marts: DuckDBPyConnection, limit: int) -> None:
         from fct_data_issues as issues where issue not in ('rejected_records', 'unread_file')
         group by issue, meaning, remedy, severity order by severity desc, issue""",
     ).rows
+    if is_solo(marts):  # one developer needs no teams
+        issues = [issue for issue in issues if issue["issue"] != "unassigned"]
     for issue in issues:
         heading(issue["issue"])
         note(f"{issue['meaning']} {issue['remedy']}", indent=2)
@@ -65,4 +68,4 @@ def print_issues(marts: DuckDBPyConnection, limit: int) -> None:
             where = f" in {found['source']}{size}, {found['first_date']} to {found['last_date']}"
             say(f"{found['subject']}{where if found['source'] else ''}", indent=2)
         if len(issue["found"]) > limit:
-            note(f"and {len(issue['found']) - limit:,} more: raise --limit", indent=2)
+            note(f"and {len(issue['found']) - limit:,} more, which a higher --limit shows", indent=2)

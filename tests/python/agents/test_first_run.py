@@ -61,6 +61,7 @@ def test_from_an_empty_folder_it_says_what_was_spent_where_and_what_to_change(ho
     assert not [word for word in ("teams.csv", "unassigned", "Fix the", "MEMORY.md") if word in printed]
     assert not any(Path().iterdir())
     assert developer.LONG_SESSION in typed("explain", cwd=tmp_path)
+    assert "teams.csv" not in typed("status")
     assert typed("run", "--quiet") == ""
 
 

@@ -150,8 +150,14 @@ def test_a_run_with_nothing_new_changes_nothing_and_can_be_silent(small):
     assert (small.folder / "marts.duckdb").stat().st_mtime_ns == published.st_mtime_ns
 
 
+def test_a_slip_in_a_filter_does_not_read_as_nothing_to_fix(small):
+    assert "No usage matches" in cacheledger(small.folder, "advise", "--team", "suport").stdout
+    backwards = ["--since", "2026-12-20", "--until", "2026-12-01"]
+    assert "is before --since" in cacheledger(small.folder, "advise", *backwards, status=2).stderr
+
+
 @pytest.mark.parametrize(
-    "command", [["report"], ["status"], ["build"], ["publish"], ["run"], ["run", "nowhere"]]
+    "command", [["report"], ["check"], ["status"], ["build"], ["publish"], ["run"], ["run", "nowhere"]]
 )
 def test_a_missing_workspace_is_explained_and_not_made(tmp_path, command):
     assert "Error: " in cacheledger(tmp_path / "typo", *command, status=1).stderr

@@ -2,7 +2,7 @@
 
 import os
 
-from fixtures.recipes import BIN, blocks, follow, shell
+from fixtures.recipes import BIN, assert_shown, blocks, follow, shell
 from support import ROOT
 
 
@@ -14,5 +14,4 @@ def test_the_page_shows_the_real_output(tmp_path):
     outputs = follow(steps, tmp_path, **environment)
     assert len(outputs) == 5
     for shown, printed in outputs:
-        for part in shown.split("...\n"):
-            assert part in "".join(f"{line.rstrip()}\n" for line in printed.splitlines())
+        assert_shown(shown, printed)

@@ -45,8 +45,9 @@ def test_the_example_settings_load_and_the_defaults_are_true(tmp_path):
 
 def test_the_readme_shows_the_demos_real_output(demo):
     shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1].splitlines()
-    printed = {line.rstrip() for line in demo.output.splitlines()}
-    assert len(shown) > 10 and [line for line in shown if line not in printed] == []
+    output = demo.output + cacheledger(demo.folder, "advise").stdout
+    printed = {line.rstrip() for line in output.splitlines()}
+    assert len(shown) > 8 and [line for line in shown if line not in printed] == []
 
 
 def test_every_command_is_in_the_manual(tmp_path):

@@ -70,13 +70,15 @@ unit_tests:
              read_tokens: 0, write_tokens: 6000, idle_ms: 300000, lifetime_ms: 300000, granularity_tokens: 128,
              minimum_tokens: 1024, needs_opt_in: true, is_switch: false}
           - {<<: *call, call_id: 2, idle_ms: 300001}
-          - {<<: *call, call_id: 3, idle_ms: 300001, diagnosis: tools_changed}
-          - {<<: *call, call_id: 4, follows: compaction, diagnosis: messages_changed}
+          - {<<: *call, call_id: 3, idle_ms: 300001, diagnosed_cause: tools_changed}
+          - {<<: *call, call_id: 4, follows: compaction, diagnosed_cause: prefix_changed}
           - {<<: *call, call_id: 5, read_tokens: 4872}
           - {<<: *call, call_id: 6, read_tokens: 4873}
           - {<<: *call, call_id: 7, write_tokens: 0}
           - {<<: *call, call_id: 8, changed_setting: effort}
           - {<<: *call, call_id: 9, has_id: false, miss_method: similar_length, idle_ms: 300001}
+          - {<<: *call, call_id: 10, miss_method: fingerprint, break_kind: volatile_value, idle_ms: 300001}
+          - {<<: *call, call_id: 11, miss_method: fingerprint, read_tokens: 2000}
     expect:
       format: csv
       rows: |
@@ -90,3 +92,5 @@ unit_tests:
         7,caching_off,5000,false
         8,settings_changed,5000,false
         9,expired,5000,true
+        10,prefix_changed,5000,false
+        11,unexplained,3000,false

@@ -87,7 +87,8 @@ alerts as (
         cast(jumps.dearest_usd as double) as expected,
         'The day cost ' || {{ dollars('jumps.cost_usd') }} || ', against ' || {{ dollars('jumps.dearest_usd') }}
         || ' on ' || cast(jumps.dearest_date as varchar) || ', the dearest of the 14 days before. The main cause is '
-        || causes.effect || ' (+' || {{ dollars('causes.usd') }} || ')' as message
+        || causes.effect || ', which would add ' || {{ dollars('causes.usd') }} || ' if nothing else had changed'
+            as message
     from {{ ref('int_cacheledger__cost_jumps') }} as jumps
     inner join ranked_effects as causes on jumps.comparison = causes.comparison and causes.effect_rank = 1
 

@@ -21,9 +21,8 @@ Label = Annotated[str, Meta(max_length=1024)]
 Instant = Annotated[datetime, Meta(tz=True)]
 Hash = Annotated[int, Meta(ge=0, lt=2**53)]  # keyed, so that it cannot be used to test a guess
 BodyPath = Annotated[str, Meta(pattern=r"^[\w.\[\]]{1,100}$")]  # a place in a request, such as system[0]
-Entries = Annotated[
-    str, Meta(pattern=r"^[0-9: ]*(?:(?:time|id|number)[0-9: ]*)*$")
-]  # between spaces; fields between colons
+# Entries stand between spaces, and their fields between colons.
+Entries = Annotated[str, Meta(pattern=r"^[0-9: ]*(?:(?:time|id|number)[0-9: ]*)*$")]
 TokenKind = Literal["uncached_input", "cache_read", "cache_write_short", "cache_write_long", "output"]
 
 

@@ -21,7 +21,7 @@ calls as (
 ),
 
 likenesses (likeness, preference) as (
-    values ('examples', 1), ('middle', 2), ('lead', 3), ('head', 4), ('sender', 5)
+    values ('examples', 1), ('middle', 2), ('lead', 3), ('head', 4), ('sender', 6)
 ),
 
 keyed as (
@@ -38,7 +38,9 @@ keyed as (
         calls.reach_ms,
         calls.opening_end,
         likenesses.likeness,
-        likenesses.preference,
+        -- The middle of a system text says less than the whole of it.
+        case when likenesses.likeness = 'middle' and not calls.has_long_opening then 5 else likenesses.preference end
+            as preference,
         case likenesses.likeness
             when 'examples' then calls.fork_hash
             when 'middle' then calls.middle_hash

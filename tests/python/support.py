@@ -12,7 +12,7 @@ import pytest
 from cacheledger.files.input_file import InputFile
 from cacheledger.files.options import ReadOptions
 from cacheledger.readers import recognise
-from cacheledger.records import RecordColumns
+from cacheledger.records import Fingerprint, RecordColumns
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
@@ -25,13 +25,19 @@ def write_jsonl(path, records):
     return path
 
 
-def read_file(path, **options):
+def read_file(path, with_fingerprints=False, **options):
     """The format's name, the records and the rejections, without a database."""
     file = InputFile(path, options=ReadOptions(**options))
     reader = recognise(file)
     assert reader, f"no reader recognises {path.name}"
     found = (each.rows() if isinstance(each, RecordColumns) else [each] for each in reader.read(file))
-    return reader.name, [record for records in found for record in records], file.rejected
+    kept = [
+        each
+        for records in found
+        for each in records
+        if with_fingerprints or not isinstance(each, Fingerprint)
+    ]
+    return reader.name, kept, file.rejected
 
 
 def rows(db, sql, *parameters):

@@ -79,14 +79,20 @@ def assert_fingerprinted(records):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_with_bodies_gives_a_fingerprint(tmp_path, name):
-    reader, records, _ = read_file(write_jsonl(tmp_path / "log.jsonl", [FORMATS[name]]))
+    reader, records, _ = read_file(
+        write_jsonl(tmp_path / "log.jsonl", [FORMATS[name]]), with_fingerprints=True
+    )
     assert reader == name.split()[0]
     assert_fingerprinted(records)
 
 
 def test_a_mapping_can_name_the_request(tmp_path):
     log = write_jsonl(tmp_path / "log.jsonl", [{"at": WHEN, "sent": REQUEST, "got": RESPONSE}])
-    assert_fingerprinted(read_file(log, fields={"timestamp": "at", "request": "sent", "response": "got"})[1])
+    assert_fingerprinted(
+        read_file(
+            log, with_fingerprints=True, fields={"timestamp": "at", "request": "sent", "response": "got"}
+        )[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,7 +104,9 @@ def test_a_mapping_can_name_the_request(tmp_path):
     ],
 )
 def test_a_call_loads_without_a_prompt_that_cannot_be_read(tmp_path, damage):
-    _, (found,), rejected = read_file(write_jsonl(tmp_path / "log.jsonl", [FORMATS["call_log"] | damage]))
+    _, (found,), rejected = read_file(
+        write_jsonl(tmp_path / "log.jsonl", [FORMATS["call_log"] | damage]), with_fingerprints=True
+    )
     assert (found.prompt_hash, found.cache_write_tokens, rejected) == (None, 2_500, [])
 
 

@@ -14,8 +14,9 @@ from cacheledger.files.input_file import InputFile
 from cacheledger.readers.bodies import events, prompts, unpacking
 from cacheledger.readers.bodies.entry import Entry
 from cacheledger.readers.bodies.lenient import salvaged
-from cacheledger.readers.platforms import located, workspace_at
+from cacheledger.readers.platforms import workspace_at
 from cacheledger.records import Call, Record
+from cacheledger_capture.hosts import located
 
 _MODEL_IN_PATH = re.compile(
     r"/model/(.+)/(?:converse|converse-stream|invoke|invoke-with-response-stream)$"

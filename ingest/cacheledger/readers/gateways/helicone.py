@@ -17,11 +17,12 @@ from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
-from cacheledger.readers.platforms import located, platform_named, workspace_at
+from cacheledger.readers.platforms import platform_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.readers.unknown_counts import read_log
 from cacheledger.records import Call, Record
+from cacheledger_capture.hosts import located
 
 _COLUMNS = ("request_created_at", "prompt_tokens")
 _BODY = Decoder(Body, strict=False)

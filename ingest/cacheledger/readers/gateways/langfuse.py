@@ -20,10 +20,11 @@ from cacheledger.readers.gateways.langfuse_usage import Conventions, usage_of
 from cacheledger.readers.gateways.litellm import response_id
 from cacheledger.readers.gateways.nesting import Nesting, Role, Span, span_key
 from cacheledger.readers.labels import is_label, short_labels
-from cacheledger.readers.platforms import located, platform_named, workspace_at
+from cacheledger.readers.platforms import platform_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.records import Call, Record
+from cacheledger_capture.hosts import located
 
 _COLUMNS = ("id", "trace_id", "type", "start_time", ("provided_model_name", "model", "usage_details"))
 _ROLES: dict[str, Role] = {"AGENT": "agent", "TOOL": "tool"}

@@ -22,11 +22,12 @@ from cacheledger.readers.bodies.lenient import salvaged
 from cacheledger.readers.embedded import cell_json, nested
 from cacheledger.readers.ids import is_numbered
 from cacheledger.readers.labels import short_labels
-from cacheledger.readers.platforms import located, route_named, workspace_at
+from cacheledger.readers.platforms import route_named, workspace_at
 from cacheledger.readers.reader import Reader
 from cacheledger.readers.times import Time, optional_instant, start
 from cacheledger.readers.unknown_counts import mark_unknown
 from cacheledger.records import Call, Record
+from cacheledger_capture.hosts import located
 
 _COLUMNS = ("request_id", "startTime", "prompt_tokens", "completion_tokens", "spend")
 _TEXT_COLUMNS = (

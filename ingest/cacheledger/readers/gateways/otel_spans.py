@@ -15,8 +15,9 @@ from cacheledger.readers.bodies import ai_sdk, bedrock, counts, relayed
 from cacheledger.readers.bodies.body import Body
 from cacheledger.readers.gateways.nesting import Nesting, Role, Span, span_key
 from cacheledger.readers.gateways.otlp import Attributes, Item, from_nanoseconds, scalar
-from cacheledger.readers.platforms import located, platform_named, workspace_at
+from cacheledger.readers.platforms import platform_named, workspace_at
 from cacheledger.records import Call
+from cacheledger_capture.hosts import located
 
 # The others only add to a call's counts: the AI SDK also puts its own on the spans around a call.
 _CALL_COUNTS = ("gen_ai.usage.", "llm.token_count.")

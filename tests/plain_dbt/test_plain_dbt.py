@@ -5,7 +5,7 @@ import shutil
 import duckdb
 
 from fixtures.calls import call
-from fixtures.recipes import BIN, block, configure, shell
+from fixtures.recipes import BIN, blocks, configure, shell
 from support import ROOT, Marts, cacheledger, dbt, write_jsonl
 
 
@@ -76,7 +76,10 @@ def test_another_project_with_the_same_names_uses_ours_as_a_package(tmp_path):
 
 def test_the_manuals_tasks_for_an_orchestrator(tmp_path):
     marts = configure(tmp_path)
-    script = block("scheduling.md", "sh").replace("/srv/warehouse", str(tmp_path))
+    (tasks,) = (
+        text for language, text in blocks("scheduling.md") if language == "sh" and "dbt build" in text
+    )
+    script = tasks.replace("/srv/warehouse", str(tmp_path))
     output = str(tmp_path / "dbt")
     shell(script, ROOT, PATH=f"{BIN}:/usr/bin:/bin", HOME=output, DBT_TARGET_PATH=output, DBT_LOG_PATH=output)
     assert marts.value("select request_count from fct_cache_hit_rate") == 1

@@ -200,12 +200,12 @@ class Fingerprinter:
         return turn_hash
 
     def _landmark(self, block: Content | None, start: float, end: float) -> int:
-        """The least hash among the pieces in this stretch of a block, which small edits seldom change."""
+        """The longest piece in this stretch of a block, which small edits seldom change."""
         if block is None:
             return 0
-        pieces = (piece.split(":", 2) for piece in self._blocks.pieces.get(block.masked_hash, "").split())
-        inside = (int(each) for each, offset, _ in pieces if start <= int(offset) / block.size <= end)
-        return min(inside, default=block.masked_hash)
+        pieces = [piece.split(":") for piece in self._blocks.pieces.get(block.masked_hash, "").split()]
+        inside = [piece for piece in pieces if start <= int(piece[1]) / block.size <= end]
+        return int(max(inside, key=lambda piece: int(piece[2]))[0]) if inside else block.masked_hash
 
 
 def _blocks(parts: list[PlacedPart]) -> list[Content]:

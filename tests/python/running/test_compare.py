@@ -140,10 +140,10 @@ def test_a_jump_in_cost_names_its_cause(marts):
     jumps = marts.rows("from fct_alerts where alert = 'cost_jump' and alert_date < '2026-12-01'")
     causes = {(jump["team"], jump["subject"]): jump["message"].split("cause is ")[1] for jump in jumps}
     assert causes == {
-        ("volume", "call_log"): "volume (+$3029.40).",
-        ("model_mix", "call_log"): "model_mix (+$22.55).",
-        ("caching", "call_log"): "caching (+$43.20).",
-        ("grown", None): "caching (+$294.00).",
+        ("volume", "call_log"): "volume, which would add $3029.40 if nothing else had changed.",
+        ("model_mix", "call_log"): "model_mix, which would add $22.55 if nothing else had changed.",
+        ("caching", "call_log"): "caching, which would add $43.20 if nothing else had changed.",
+        ("grown", None): "caching, which would add $294.00 if nothing else had changed.",
     }
 
 

@@ -27,3 +27,10 @@ class BadRecord(Exception):
 
 class BadFile(Exception):
     """Nothing in this file can be trusted, so none of it loads. The message gives the cause and a remedy."""
+
+
+class OutdatedMartsError(UserError):
+    def __init__(self) -> None:
+        super().__init__(
+            "An earlier release published these marts. `cacheledger run` brings them up to date."
+        )

@@ -8,7 +8,7 @@ from functools import partial
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from cacheledger.errors import UserError
+from cacheledger.errors import OutdatedMartsError, UserError
 from cacheledger.reporting.charge_lines import MEASURES, charge_lines, follows_calls
 from cacheledger.reporting.figures import dollars
 from cacheledger.reporting.output import Result, Row, query
@@ -29,9 +29,7 @@ def choose_month(db: DuckDBPyConnection, month: date | None) -> date:
             from fct_chargeback_lines order by has_ended desc, usage_month desc""",
         ).rows
     except duckdb.CatalogException:
-        raise UserError(
-            "An earlier release published these marts. `cacheledger run` brings them up to date."
-        ) from None
+        raise OutdatedMartsError from None
     known: list[date] = [row["usage_month"] for row in months]
     if not known:
         raise UserError("There are no charges yet. Load usage or a bill with `cacheledger run PATH`.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from cacheledger.errors import UserError
+from cacheledger.errors import OutdatedMartsError
 from cacheledger.reporting.output import Result, query
 from cacheledger.reporting.slices import PERIODS, Filters, expression, usage_with
 from cacheledger.sql import quoted
@@ -54,6 +54,4 @@ def _has_plan_usage(db: DuckDBPyConnection, filters: Filters) -> bool:
             db.execute(f"select 1 from {filters.usage} where cost_basis = 'subscription' limit 1").fetchall()
         )
     except (duckdb.CatalogException, duckdb.BinderException):
-        raise UserError(
-            "An earlier release published these marts. `cacheledger run` brings them up to date."
-        ) from None
+        raise OutdatedMartsError from None

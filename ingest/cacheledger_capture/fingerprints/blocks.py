@@ -15,7 +15,7 @@ _UNSENT = (*_MARKERS, "role", "type", "id", "status", "provider_specific_fields"
 _IMAGE = re.compile(r'"(?:image|input_image|image_url|image/\w+)"')
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{1000,}")
 _IMAGE_SIZE = 6000  # an image costs about as many tokens as this much text, whatever its own size
-_TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
+TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
 # Claude Code sends this line with a new value in every request, and the API leaves it out of the prompt.
 _IGNORED = "x-anthropic-billing-header:"
 
@@ -49,7 +49,7 @@ def tool_name(tool: Json) -> str | None:
     spec = tool.get("function") or tool.get("custom") or tool.get("toolSpec") or tool
     server = tool.get("server_label") or tool.get("mcp_server_name")
     name = f"mcp__{server}__" if server else spec.get("name") or tool.get("type") or next(iter(tool), None)
-    return name if isinstance(name, str) and _TOOL_NAME.fullmatch(name) else None
+    return name if isinstance(name, str) and TOOL_NAME.fullmatch(name) else None
 
 
 def message_blocks(message: Json) -> list[Any]:

@@ -65,7 +65,8 @@ class Exchange:
             cached_content=request.cached_content,
         )
         try:
-            records = list(unpacking.records(self._text(), entry, self._id))
+            text = self._text()
+            records = list(unpacking.records(text, entry, self._id))
         except (BadRecord, DecodeError):
             if entry.model or platform:
                 raise
@@ -73,7 +74,7 @@ class Exchange:
         for record in records:
             if isinstance(record, Call):
                 record.copy_rank = 8  # the caller's own log knows the conversation
-        return prompts.with_request(file, records, self.request, self._text().encode())
+        return prompts.with_request(file, records, self.request, text.encode())
 
     def _id(self) -> str:
         """For a body that has none. It is the same in every capture that holds the exchange."""

@@ -12,9 +12,9 @@ from cacheledger.readers.bodies import events
 from cacheledger.readers.embedded import nested
 from cacheledger.records import Call, Prompt, PromptBlock, PromptText, PromptTurn, Record
 from cacheledger_capture.fingerprints import called_tools
+from cacheledger_capture.fingerprints.blocks import TOOL_NAME
 
 _ANY = json.Decoder(Any)
-_TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
 _HAS_TEXT = re.compile(rb'"(?:text|content)\\?":\s*\\?"[^"\\]')
 _IS_CUT_SHORT = re.compile(rb"litellm_truncated|redacted-by-litellm")
 _LONGEST_LABEL = 1024
@@ -45,7 +45,7 @@ def with_fingerprint(records: Iterable[Record], text: bytes | Raw, called: list[
     if call := _first_call(records):
         with suppress(DecodeError):
             found = _decode(text)
-            names = " ".join(filter(_TOOL_NAME.fullmatch, called or ()))
+            names = " ".join(filter(TOOL_NAME.fullmatch, called or ()))
             call.prompt_hash = found.prompt.prompt_hash
             call.called_tools = names if called is not None and len(names) <= _LONGEST_LABEL else None
             for turn in found.turns:

@@ -9,7 +9,7 @@ import msgspec
 from duckdb import CatalogException, DuckDBPyConnection
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from cacheledger.errors import UserError
+from cacheledger.errors import OutdatedMartsError
 from cacheledger.reporting import figures, report
 from cacheledger.reporting.page.data import page_data
 from cacheledger.reporting.slices import Filters
@@ -27,9 +27,7 @@ def render_page(db: DuckDBPyConnection, filters: Filters, *, shows_names: bool =
     try:
         data = page_data(db, filters, shows_names=shows_names)
     except CatalogException:
-        raise UserError(
-            "An earlier release published these marts. `cacheledger run` brings them up to date."
-        ) from None
+        raise OutdatedMartsError from None
     packed = gzip.compress(msgspec.json.encode(data), compresslevel=4, mtime=0)
     return templates.get_template("page.html").render(
         data=base64.b64encode(packed).decode(),
